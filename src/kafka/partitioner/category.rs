@@ -1,0 +1,79 @@
+//! A custom partitioner that treats partitions as categories.
+
+use super::Decision;
+use crate::kafka::{Client, Serializer, worded};
+use serde::{Deserialize, Serialize};
+use std::collections::BTreeMap;
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Categories {
+    pub rules: Vec<Rule>,
+    /// The pool that all other keys are hashed over; empty means every partition.
+    pub others: Vec<u32>,
+}
+
+/// These keys go to this partition or, in turn, to these partitions.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Rule {
+    pub keys: Vec<String>,
+    pub partitions: Vec<u32>,
+}
+
+worded! {
+    CategoryError "category" {
+        MissingPartition { partition: u32, last: u32 },
+        EmptyRow { row: usize },
+        RepeatedKey { key: String },
+        BadKey { key: String, serializer: Serializer },
+    }
+}
+
+impl Categories {
+    pub fn check(&self, partitions: u32) -> Result<(), CategoryError> {
+        if let Some(row) = self.rules.iter().position(|rule| rule.keys.is_empty() || rule.partitions.is_empty()) {
+            return Err(CategoryError::EmptyRow { row: row + 1 });
+        }
+        match self.rules.iter().flat_map(|rule| &rule.partitions).chain(&self.others).find(|&&p| p >= partitions) {
+            Some(&partition) => Err(CategoryError::MissingPartition { partition, last: partitions - 1 }),
+            None => Ok(()),
+        }
+    }
+
+    pub fn pooled(&self, number: u32, partitions: u32) -> u32 {
+        match self.others.len() as u32 {
+            0 => number % partitions,
+            size => self.others[(number % size) as usize],
+        }
+    }
+}
+
+/// A table, looked up by key bytes.
+#[derive(Clone, Debug, Default)]
+pub struct CategoryIndex {
+    pub table: Categories,
+    rows: BTreeMap<Vec<u8>, u32>,
+}
+
+impl CategoryIndex {
+    pub fn new(table: Categories, serializer: Serializer) -> Result<Self, CategoryError> {
+        let mut rows = BTreeMap::new();
+        for (row, rule) in (0..).zip(&table.rules) {
+            for key in &rule.keys {
+                let bytes = serializer.bytes(key).map_err(|_| CategoryError::BadKey { key: key.clone(), serializer })?;
+                if rows.insert(bytes.into_owned(), row).is_some() {
+                    return Err(CategoryError::RepeatedKey { key: key.clone() });
+                }
+            }
+        }
+        Ok(Self { table, rows })
+    }
+
+    pub(super) fn decide(&self, key: Option<&[u8]>) -> Decision {
+        match key.and_then(|key| self.rows.get(key)) {
+            Some(&row) => Decision::Listed(row),
+            None => Decision::Pooled(key.and_then(|key| Client::Java.hash(key)).map(|steps| steps.number)),
+        }
+    }
+}
