@@ -24,7 +24,7 @@ pub const MAX_PARTITIONS: u32 = 100_000;
 macro_rules! choices {
     ($(#[$meta:meta])* $name:ident { $($(#[$variant_meta:meta])* $variant:ident $(= $text:literal)?),+ $(,)? }) => {
         $(#[$meta])*
-        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
         #[derive(strum::EnumString, strum::IntoStaticStr, strum::VariantArray, strum::VariantNames)]
         #[strum(serialize_all = "kebab-case")]
         pub enum $name { $($(#[$variant_meta])* $(#[strum(serialize = $text)])? $variant),+ }
@@ -35,6 +35,12 @@ macro_rules! choices {
 
             pub fn name(self) -> &'static str {
                 self.into()
+            }
+        }
+
+        impl std::fmt::Display for $name {
+            fn fmt(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
+                formatter.write_str(self.name())
             }
         }
 
@@ -55,7 +61,8 @@ macro_rules! choices {
 pub(crate) use choices;
 
 /// Declares an enum of reasons or events. It serializes as `{kind, ...fields}`, and the page words it with the
-/// catalogue's message `PREFIX-kind`, whose variables are the fields.
+/// catalogue's message `PREFIX-kind`, whose variables are the fields. A field that holds another
+/// such enum is named after that enum's prefix.
 macro_rules! worded {
     ($(#[$meta:meta])* $name:ident $prefix:literal { $($body:tt)* }) => {
         $(#[$meta])*

@@ -1,0 +1,25 @@
+//! Counts as spreadsheets write them.
+
+/// A whole number, with or without grouping (`1,234`) or a zero fraction (`14.0`). Semicolon files swap the marks.
+#[inline]
+pub fn parse(text: &str, separator: &str) -> Option<u64> {
+    let text = text.trim();
+    text.parse().ok().or_else(|| {
+        let (group, decimal) = if separator == ";" { ('.', ',') } else { (',', '.') };
+        let (whole, fraction) = text.split_once(decimal).unwrap_or((text, "0"));
+        let groups: Vec<&str> = whole.split([group, ' ', '\'', '\u{a0}', '\u{202f}']).collect();
+        let grouped = groups.len() == 1 || groups[0].len() <= 3 && groups[1..].iter().all(|digits| digits.len() == 3);
+        groups.concat().parse().ok().filter(|_| grouped && matches!(fraction, "0" | "00"))
+    })
+}
+
+/// Whether a cell is meant as a number, valid as a count or not.
+pub fn is_numeric(text: &str) -> bool {
+    text.chars().any(|c| c.is_ascii_digit()) && text.chars().all(|c| c.is_ascii_digit() || c.is_whitespace() || ".,'+-%".contains(c))
+}
+
+/// The label of a row that adds up the others.
+pub fn is_total(label: &str) -> bool {
+    let label = label.trim().trim_end_matches([':', '：']).to_lowercase();
+    ["", "total", "totals", "sum", "grand total", "all", "合计", "总计", "总和"].contains(&label.as_str())
+}

@@ -1,0 +1,211 @@
+//! Measures (`idle billing`) and checks (`idle billing == 0`). `docs/lessons.md` lists them.
+
+use crate::analysis::{Skew, weights_on};
+use crate::kafka::{Client, choices};
+use crate::sim::group::{Group, Life};
+use crate::sim::{Fault, Record, Settings, Sim, TopicId};
+
+#[derive(Clone, Debug, PartialEq, PartialOrd)]
+pub enum Value {
+    Number(f64),
+    Text(String),
+}
+
+impl std::fmt::Display for Value {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
+        match self {
+            Self::Number(number) => write!(formatter, "{}", (number * 100.0).round() / 100.0),
+            Self::Text(text) => formatter.write_str(text),
+        }
+    }
+}
+
+choices! {
+    Measure {
+        Seconds, Topics, Partitions, Records, Sizes, Size, Used, Busiest, Falls, Stamp, Lost, Leader,
+        Skew, Empty, EmptyList, SplitKeys, Targets, PartitionOf, Landed, Displaced, MovedKeys,
+        Sent, Acked, Failed, Blocked, Faults, HealthyRate, Setting,
+        Groups, Covering, Consumers, Running, Working, Idle, Unread, Lag, Processed, Twice, Skipped, Reordered,
+        Rebalances, Moved, Paused, SecondsUnread, Evictions, Archived, Returns, Owns, Assignment, Subscription,
+    }
+}
+
+const OPERATORS: [&str; 6] = [" == ", " != ", " <= ", " >= ", " < ", " > "];
+
+fn split_check(check: &str) -> Option<(&str, &str, &str)> {
+    OPERATORS.into_iter().find_map(|operator| check.split_once(operator).map(|(left, right)| (left, operator.trim(), right)))
+}
+
+fn literal(text: &str) -> Option<Value> {
+    let quoted = text.strip_prefix('\'').and_then(|text| text.strip_suffix('\''));
+    quoted.map(|text| Value::Text(text.into())).or_else(|| serde_json::from_str(text).ok().map(Value::Number))
+}
+
+fn parse(text: &str) -> Option<(Measure, Vec<&str>)> {
+    let mut words = text.split(' ');
+    Some((words.next()?.parse().ok()?, words.collect()))
+}
+
+pub fn is_valid(check: &str) -> bool {
+    let valid = |side: &str| literal(side).is_some() || parse(side.trim_start_matches("new ")).is_some();
+    split_check(check).is_some_and(|(left, _, right)| valid(left) && valid(right))
+}
+
+/// The simulation now, and as it was when the step began.
+pub struct Reading<'a> {
+    pub now: &'a Sim,
+    pub start: &'a Sim,
+}
+
+impl Reading<'_> {
+    /// `None` where the measure is unknown, or names something that is not there.
+    pub fn value(&self, text: &str) -> Option<Value> {
+        match text.strip_prefix("new ").map(|text| (measure(self.now, text), measure(self.start, text))) {
+            Some((Some(Value::Number(now)), Some(Value::Number(start)))) => Some(Value::Number(now - start)),
+            Some((now, _)) => now,
+            None => literal(text).or_else(|| measure(self.now, text)),
+        }
+    }
+
+    pub fn holds(&self, check: &str) -> bool {
+        let sides = split_check(check).and_then(|(left, operator, right)| Some((self.value(left)?, operator, self.value(right)?)));
+        sides.is_some_and(|(left, operator, right)| match operator {
+            "==" => left == right,
+            "!=" => left != right,
+            "<=" => left <= right,
+            ">=" => left >= right,
+            "<" => left < right,
+            _ => left > right,
+        })
+    }
+
+    /// Replaces each measure in braces. Other braces are left as they are.
+    pub fn fill(&self, text: &str) -> String {
+        let mut parts = text.split('{');
+        let first = parts.next().unwrap_or_default().to_owned();
+        parts.fold(first, |filled, part| match part.split_once('}').and_then(|(name, rest)| Some((self.value(name)?, rest))) {
+            Some((value, rest)) => format!("{filled}{value}{rest}"),
+            None => format!("{filled}{{{part}"),
+        })
+    }
+}
+
+fn measure(sim: &Sim, text: &str) -> Option<Value> {
+    let (measure, arguments) = parse(text)?;
+    let (world, cluster, total) = (&sim.world, &sim.world.cluster, &sim.world.meter.total);
+    let first = arguments.first().copied();
+    let number = || first?.parse::<usize>().ok();
+    let (topic_id, topic) = cluster.live_topics().next()?;
+    let partitions = || topic.partitions.iter().map(|&id| &cluster.partitions[id]);
+    let records = || partitions().flat_map(|p| p.log.records(p.log.detailed()).map(|record| (p.number, record)));
+    let list = |numbers: Vec<i64>| Some(Value::Text(numbers.iter().map(i64::to_string).collect::<Vec<_>>().join(", ")));
+    let consumer = || sim.consumer_named(first?).ok().map(|(group, id)| &sim.groups[group].consumers[id]);
+    let count = |count: usize| count as f64;
+    Some(Value::Number(match measure {
+        Measure::Seconds => sim.now().as_ms() / 1000.0,
+        Measure::Topics => count(cluster.live_topics().count()),
+        Measure::Partitions => count(topic.partitions.len()),
+        Measure::Records => partitions().map(|p| p.log.end).sum::<i64>() as f64,
+        Measure::Sizes => return list(partitions().map(|p| p.log.end).collect()),
+        Measure::Size => partitions().nth(number()?)?.log.end as f64,
+        Measure::Used => count(partitions().filter(|p| p.log.end > 0).count()),
+        Measure::Busiest => partitions().max_by_key(|p| p.log.end)?.number.into(),
+        Measure::Falls => {
+            let falls = |(a, b): &((u32, &Record), (u32, &Record))| a.0 == b.0 && b.1.timestamp < a.1.timestamp;
+            count(records().zip(records().skip(1)).filter(falls).count())
+        }
+        Measure::Stamp => ((records().nth(number()?)?.1.timestamp - crate::sim::EPOCH_MS) / 1000) as f64,
+        Measure::Lost => partitions().map(|p| p.lost).sum::<i64>() as f64,
+        Measure::Leader => partitions().nth(number()?)?.leader.map_or(-1.0, |broker| broker.0.into()),
+        Measure::Skew => Skew::expected(sim, topic_id).ratio(),
+        Measure::Empty => Skew::expected(sim, topic_id).empty.into(),
+        Measure::EmptyList => {
+            return list(Skew::expected(sim, topic_id).lanes.iter().filter(|l| l.keys == 0).map(|l| l.partition.into()).collect());
+        }
+        Measure::SplitKeys => count(weights_on(sim, topic_id).filter(|&(producer, key, _)| {
+            let decision = producer.routing().decide(world.texts.key(key).map(|key| &key.bytes[..]));
+            decision.targets(&producer.categories.table, topic.partitions.len() as u32).len() > 1
+        }).count()),
+        Measure::Targets => count(targets(sim, topic_id, &arguments)?.len()),
+        Measure::PartitionOf => targets(sim, topic_id, &arguments)?[0].into(),
+        Measure::Landed => {
+            let of_key = records().filter(|(_, record)| world.texts.text(record.key).as_deref() == first);
+            let mut numbers: Vec<i64> = of_key.map(|(number, _)| number.into()).collect();
+            numbers.dedup();
+            return list(numbers);
+        }
+        Measure::Displaced => count(records().filter(|&(number, record)| {
+            let hashed = world.texts.key(record.key).and_then(|k| record.route.client.partition(&k.bytes, record.route.partitions.into()));
+            hashed.is_some_and(|hashed| hashed != number)
+        }).count()),
+        Measure::MovedKeys => {
+            let keys = || weights_on(sim, topic_id).filter_map(|(_, key, _)| world.texts.key(key));
+            let (from, to) = (number()? as u32, topic.partitions.len() as u32);
+            let moved = keys().filter(|key| Client::Java.partition(&key.bytes, from) != Client::Java.partition(&key.bytes, to));
+            (100.0 * count(moved.count()) / count(keys().count().max(1))).round()
+        }
+        Measure::Sent => total.sent as f64,
+        Measure::Acked => total.acked() as f64,
+        Measure::Failed => total.failed as f64,
+        Measure::Blocked => count(sim.live_producers().filter(|producer| producer.blocked.is_some()).count()),
+        Measure::Faults => count(cluster.brokers.iter().filter(|broker| broker.fault != Fault::None).count()),
+        Measure::HealthyRate => {
+            let healthy = || (0..cluster.brokers.len()).filter(|&broker| cluster.brokers[broker].fault == Fault::None);
+            let seconds = world.meter.seconds.iter().rev().take(number()?);
+            let acked: u64 = seconds.flat_map(|second| healthy().map(|broker| second.counts.acked_by_broker[broker])).sum();
+            (acked as f64 / count(number()?.max(1))).round()
+        }
+        Measure::Setting => {
+            let (owner, name) = (first?, *arguments.get(1)?);
+            let of_producer = sim.producer_named(owner).ok().map(|id| sim.producers[id].settings.get(name));
+            let of_topic = cluster.topic_named(owner).ok().map(|id| cluster.topics[id].settings.get(name));
+            let text = of_producer.or(of_topic).or_else(|| Some(consumer()?.settings.get(name)))?;
+            return literal(&text).or(Some(Value::Text(text)));
+        }
+        Measure::Groups => count(sim.live_groups().count()),
+        Measure::Covering => {
+            let covers = |group: &&Group| topic.partitions.iter().all(|&id| group.cursor(id).is_some_and(|c| c.owner.is_some()));
+            count(sim.live_groups().filter(covers).count())
+        }
+        Measure::Owns => count(consumer()?.claims.len()),
+        Measure::Assignment => return Some(Value::Text(cluster.list(&consumer()?.partitions()))),
+        Measure::Subscription => return Some(Value::Text(serde_json::to_string(&consumer()?.subscription).ok()?.replace('"', ""))),
+        _ => {
+            let groups = sim.live_groups().filter(|group| first.is_none_or(|name| group.name == name));
+            groups.map(|group| of_group(sim, group, measure)).reduce(|sum, value| sum + value)?
+        }
+    }))
+}
+
+/// The partitions that a key's records go to, from the named producer or else the first.
+fn targets(sim: &Sim, topic: TopicId, arguments: &[&str]) -> Option<Vec<u32>> {
+    let producer = sim.live_producers().find(|producer| arguments.get(1).is_none_or(|&name| producer.name == name))?;
+    let key = arguments.first().map(|key| producer.settings.serializer.bytes(key)).transpose().ok()?;
+    let decision = producer.routing().decide(key.as_deref());
+    Some(decision.targets(&producer.categories.table, producer.known_partitions(topic, &sim.world)))
+}
+
+fn of_group(sim: &Sim, group: &Group, measure: Measure) -> f64 {
+    let (tally, consumers) = (&group.tally, || group.live_consumers().map(|(_, consumer)| consumer));
+    match measure {
+        Measure::Consumers => consumers().count() as f64,
+        Measure::Running => consumers().filter(|c| c.life == Life::Running && !c.claims.is_empty()).count() as f64,
+        Measure::Working => consumers().filter(|consumer| consumer.processed > 0).count() as f64,
+        Measure::Idle => consumers().filter(|consumer| consumer.claims.is_empty()).count() as f64,
+        Measure::Unread => group.total_unread(&sim.world) as f64,
+        Measure::Lag => {
+            group.partitions_of_interest(&sim.world).into_iter().filter_map(|id| group.lag(id, &sim.world)).sum::<i64>() as f64
+        }
+        Measure::Processed => tally.processed as f64,
+        Measure::Twice => tally.twice as f64,
+        Measure::Skipped => tally.skipped as f64,
+        Measure::Reordered => tally.reordered as f64,
+        Measure::Rebalances => tally.rebalances.into(),
+        Measure::Moved => tally.moved.into(),
+        Measure::Paused => tally.paused.into(),
+        Measure::SecondsUnread => (group.time_unread(sim.now()).as_ms() / 100.0).round() / 10.0,
+        Measure::Returns => tally.returns.into(),
+        Measure::Evictions => tally.evictions.into(),
+        _ => tally.archived as f64,
+    }
+}

@@ -1,0 +1,232 @@
+//! A scenario being played: acting on it, travelling along it, and undoing.
+
+use super::timeline::Timeline;
+use super::{MAX_BYTES, MAX_COMMANDS, Run, Scenario, ScenarioError, Timed};
+use crate::kafka::pattern::Matcher;
+use crate::sim::{Command, Sim, Time};
+use std::rc::Rc;
+
+const UNDO_DEPTH: usize = 200;
+/// Events between two chances to take a snapshot.
+const SLICE: u64 = 10_000;
+/// A step gives up after this long without anything happening.
+const STEP_REACH: Time = Time::seconds(600);
+
+/// What undo returns to.
+#[derive(Clone)]
+struct Version {
+    scenario: Rc<Scenario>,
+    at: Time,
+    end: Time,
+}
+
+#[derive(Clone)]
+pub struct Session {
+    scenario: Rc<Scenario>,
+    run: Run,
+    timeline: Timeline<Run>,
+    matcher: Matcher,
+    /// Events handled since time zero.
+    work: u64,
+    /// Where the clock is headed. A long way takes several calls of [`Session::advance`].
+    target: Time,
+    /// The furthest moment seen.
+    end: Time,
+    saved_bytes: usize,
+    undo: Vec<Version>,
+    redo: Vec<Version>,
+}
+
+impl Session {
+    /// Starts at time zero, headed for the moment at which the scenario opens.
+    pub fn new(scenario: Scenario, matcher: Matcher) -> Result<Self, ScenarioError> {
+        let run = Run::new(&scenario, matcher)?;
+        Ok(Self {
+            timeline: Timeline::new(run.clone()),
+            run,
+            matcher,
+            work: 0,
+            target: scenario.at_ms,
+            end: scenario.at_ms,
+            saved_bytes: scenario.to_json().len(),
+            scenario: Rc::new(scenario),
+            undo: Vec::new(),
+            redo: Vec::new(),
+        })
+    }
+
+    pub fn sim(&self) -> &Sim {
+        &self.run.sim
+    }
+
+    pub fn commands(&self) -> &[Timed] {
+        &self.scenario.commands
+    }
+
+    /// The run as it would be saved, opening at the present moment.
+    pub fn scenario(&self) -> Scenario {
+        Scenario { at_ms: self.target, ..(*self.scenario).clone() }
+    }
+
+    pub fn target(&self) -> Time {
+        self.target
+    }
+
+    /// The end of the timeline.
+    pub fn end(&self) -> Time {
+        self.end.max(self.commands().last().map_or(Time::ZERO, |timed| timed.0))
+    }
+
+    pub fn has_future(&self) -> bool {
+        self.run.applied < self.commands().len()
+    }
+
+    pub fn has_arrived(&self) -> bool {
+        self.sim().now() >= self.target && self.commands().get(self.run.applied).is_none_or(|next| next.0 > self.target)
+    }
+
+    /// Heads for a moment, from the nearest snapshot if that is shorter.
+    pub fn seek(&mut self, to: Time) {
+        self.target = to.clamp(Time::ZERO, Time::LIMIT);
+        let (at, work, run) = self.timeline.before(self.target);
+        if self.target < self.sim().now() || *at > self.sim().now() {
+            (self.run, self.work) = (run.clone(), *work);
+        }
+    }
+
+    /// Gives up on the way there.
+    pub fn halt(&mut self) {
+        self.target = self.sim().now();
+    }
+
+    /// Works toward the target for about `budget` events. After an error it can go on.
+    pub fn advance(&mut self, mut budget: u64) -> Result<(), ScenarioError> {
+        while budget > 0 && !self.has_arrived() {
+            let slice = budget.min(SLICE);
+            let mut left = slice;
+            let outcome = self.run.advance(&self.scenario, self.target, &mut left);
+            (budget, self.work) = (budget - slice, self.work + slice - left);
+            self.end = self.end.max(self.sim().now());
+            self.timeline.offer(self.run.sim.now(), self.work, &self.run);
+            outcome?;
+        }
+        Ok(())
+    }
+
+    /// Runs to a moment in one go.
+    pub fn run_to(&mut self, to: Time) -> Result<(), ScenarioError> {
+        self.seek(to);
+        self.advance(u64::MAX)
+    }
+
+    /// Moves to the next moment at which something happens or lands.
+    pub fn step(&mut self) -> Result<(), ScenarioError> {
+        let (beats, applied) = (self.sim().beats(), self.run.applied);
+        let next = self.sim().next_moment();
+        if next.is_some() || self.has_future() || !self.sim().is_quiet() {
+            self.seek(next.unwrap_or(self.sim().now() + STEP_REACH));
+        }
+        while !self.has_arrived() && (self.sim().beats(), self.run.applied) == (beats, applied) {
+            self.advance(1)?;
+        }
+        self.halt();
+        self.advance(u64::MAX)
+    }
+
+    pub fn step_back(&mut self) {
+        let now = self.sim().now();
+        let command = self.commands().iter().map(|timed| timed.0).rfind(|&at| at < now);
+        self.seek(self.sim().previous_moment().max(command).unwrap_or(Time::ZERO));
+    }
+
+    /// Applies commands now, as one step of undo: all of them or, if one is refused, none. Acting in the past drops
+    /// the future, which undo brings back.
+    pub fn act(&mut self, commands: &[Command]) -> Result<(), ScenarioError> {
+        if self.run.applied + commands.len() > MAX_COMMANDS {
+            return Err(ScenarioError::TooManyCommands { limit: MAX_COMMANDS });
+        }
+        let now = self.sim().now();
+        let timed: Vec<Timed> = commands.iter().map(|command| Timed(now, Rc::new(command.clone()))).collect();
+        let size = |commands: &[Timed]| serde_json::to_string(commands).map_or(0, |json| json.len());
+        let saved_bytes = (self.saved_bytes + size(&timed) + 1).saturating_sub(size(&self.commands()[self.run.applied..]));
+        // Room is left for the moment and the warning that a saved scenario adds.
+        if saved_bytes + 64 > MAX_BYTES {
+            return Err(ScenarioError::TooLarge { limit: MAX_BYTES >> 20 });
+        }
+        let before = (commands.len() > 1).then(|| self.run.sim.clone());
+        if let Err(refusal) = commands.iter().try_for_each(|command| self.run.sim.apply(command)) {
+            if let Some(before) = before {
+                self.run.sim = before;
+            }
+            return Err(ScenarioError::Refused { refusal });
+        }
+        self.halt();
+        self.remember();
+        let scenario = Rc::make_mut(&mut self.scenario);
+        scenario.commands.truncate(self.run.applied);
+        scenario.commands.extend(timed);
+        self.run.applied = scenario.commands.len();
+        self.timeline.fork(now);
+        (self.end, self.saved_bytes) = (now, saved_bytes);
+        self.work += super::COMMAND_COST;
+        Ok(())
+    }
+
+    /// Replaces this run with another, as one step of undo.
+    pub fn replace(&mut self, other: Self) {
+        self.remember();
+        *self = Self { undo: std::mem::take(&mut self.undo), ..other };
+    }
+
+    pub fn mark_imported_keys(&mut self) {
+        Rc::make_mut(&mut self.scenario).imported_keys = true;
+    }
+
+    pub fn can_undo(&self) -> bool {
+        !self.undo.is_empty()
+    }
+
+    pub fn can_redo(&self) -> bool {
+        !self.redo.is_empty()
+    }
+
+    pub fn undo(&mut self) {
+        if let Some(version) = self.undo.pop() {
+            self.redo.push(self.version());
+            self.restore(version);
+        }
+    }
+
+    pub fn redo(&mut self) {
+        if let Some(version) = self.redo.pop() {
+            self.undo.push(self.version());
+            self.restore(version);
+        }
+    }
+
+    fn version(&self) -> Version {
+        Version { scenario: self.scenario.clone(), at: self.target, end: self.end }
+    }
+
+    fn remember(&mut self) {
+        self.undo.push(self.version());
+        self.undo.drain(..self.undo.len().saturating_sub(UNDO_DEPTH));
+        self.redo.clear();
+    }
+
+    /// Snapshots from before the two runs part are kept.
+    fn restore(&mut self, Version { scenario, at, end }: Version) {
+        let set_up = |scenario: &Scenario| Scenario { commands: Vec::new(), at_ms: Time::ZERO, ..scenario.clone() };
+        if set_up(&scenario) == set_up(&self.scenario) {
+            let shared = scenario.commands.iter().zip(self.commands()).take_while(|(a, b)| a == b).count();
+            let parting = [&scenario, &self.scenario].into_iter().filter_map(|s| Some(s.commands.get(shared)?.0)).min();
+            self.timeline.fork(parting.unwrap_or(Time::NEVER));
+        } else if let Ok(run) = Run::new(&scenario, self.matcher) {
+            self.timeline = Timeline::new(run);
+        }
+        let (_, work, run) = self.timeline.before(at);
+        (self.run, self.work, self.target, self.end) = (run.clone(), *work, at, end);
+        self.saved_bytes = scenario.to_json().len();
+        self.scenario = scenario;
+    }
+}

@@ -1,0 +1,247 @@
+//! Carries out commands. Each is checked in full before anything changes.
+
+use super::group::Group;
+use super::producer::Producer;
+use super::{
+    BrokerId, Command, Config, ConsumerSpec, Fault, Flow, GroupId, GroupSpec, Limit, Note, PartitionId, ProducerId,
+    ProducerSpec, Refusal, Settings, Sim, Time, TopicId, Traffic, World, unknown,
+};
+use crate::kafka::partitioner::{Categories, Partitioner};
+use crate::kafka::{Serializer, names};
+use std::rc::Rc;
+
+impl Sim {
+    /// Applies a command now, with whatever it sets off at once. A refusal changes nothing.
+    pub fn apply(&mut self, command: &Command) -> Result<(), Refusal> {
+        self.dispatch(command)?;
+        self.run_until(self.now());
+        Ok(())
+    }
+
+    fn dispatch(&mut self, command: &Command) -> Result<(), Refusal> {
+        let now = self.now();
+        match command {
+            Command::Send(send) => {
+                let id = self.producer_named(&send.producer)?;
+                self.check_table(id, &send.topic)?;
+                self.producers[id].send(send, &mut self.world)?;
+            }
+            &Command::Burst { ref producer, ref topic, count, value_bytes, ref keys } => {
+                let id = self.producer_named(producer)?;
+                Limit::Burst.check(count as usize)?;
+                Limit::Backlog.check(self.producers[id].waiting_calls() + 1)?;
+                // A burst is a loop that calls `send()` as fast as the simulation allows.
+                let rate = if count == 0 { 0 } else { Limit::Rate.most() as u32 };
+                let flow = self.flow(id, &Traffic { topic: topic.clone(), rate, value_bytes, keys: keys.clone() })?;
+                self.producers[id].burst(flow, count, now);
+                self.world.note(Note::Burst { producer: producer.clone(), count });
+            }
+            Command::SetTraffic { producer, traffic } => self.set_traffic(self.producer_named(producer)?, traffic.as_ref())?,
+            Command::SetCategories { producer, categories } => self.set_categories(self.producer_named(producer)?, categories)?,
+            Command::AddProducer(spec) => self.add_producer(spec)?,
+            Command::SetProducer { producer, config } => {
+                let id = self.producer_named(producer)?;
+                self.producers[id].configure(config, &mut self.world)?;
+                self.world.configured(producer, config);
+            }
+            Command::RemoveProducer { producer } => {
+                let id = self.producer_named(producer)?;
+                self.producers[id].remove(now);
+                self.world.note(Note::Removed { target: producer.clone() });
+            }
+            Command::CreateTopic(spec) => {
+                self.world.create_topic(spec)?;
+                self.world.note(Note::Added { target: spec.name.clone() });
+                self.topic_changed(&spec.name, true, &[]);
+            }
+            &Command::SetPartitions { ref topic, partitions } => {
+                self.world.grow(self.world.cluster.topic_named(topic)?, partitions)?;
+                self.world.note(Note::PartitionsAdded { topic: topic.clone(), partitions });
+                self.topic_changed(topic, false, &[]);
+            }
+            Command::SetTopic { topic, config } => {
+                let id = self.world.cluster.topic_named(topic)?;
+                self.world.cluster.topics[id].settings = self.world.cluster.topics[id].settings.with(config)?;
+                self.world.configured(topic, config);
+                self.world.reconsider_all();
+            }
+            Command::DeleteTopic { topic } => {
+                let id = self.world.cluster.topic_named(topic)?;
+                let gone = self.world.delete_topic(id);
+                self.producers.iter_mut().for_each(|producer| producer.forget_topic(id, now));
+                self.world.note(Note::Removed { target: topic.clone() });
+                self.topic_changed(topic, false, &gone);
+            }
+            Command::SetCluster { config } => {
+                self.world.cluster.settings = self.world.cluster.settings.with(config)?;
+                self.world.configured("cluster", config);
+                self.world.plan_chores();
+            }
+            Command::AddBroker {} => {
+                self.world.add_broker()?;
+                self.world.note(Note::Added { target: format!("broker {}", self.world.cluster.brokers.len() - 1) });
+            }
+            &Command::Broker { broker, fault } => self.set_fault(broker, fault)?,
+            Command::AddGroup(spec) => self.add_group(spec)?,
+            Command::SetGroup { group, config } => {
+                let id = self.group_named(group)?;
+                self.groups[id].configure(config, &mut self.world)?;
+                self.world.configured(group, config);
+            }
+            Command::ResetOffsets { group, to } => {
+                let id = self.group_named(group)?;
+                self.groups[id].reset_offsets(*to, &mut self.world)?;
+            }
+            Command::RemoveGroup { group } => {
+                let id = self.group_named(group)?;
+                self.groups[id].remove(&mut self.world);
+                self.world.note(Note::Removed { target: group.clone() });
+            }
+            Command::AddConsumer { group, consumer } => {
+                let id = self.group_named(group)?;
+                self.check_consumers(std::slice::from_ref(consumer))?;
+                let group = &mut self.groups[id];
+                let consumer = group.prepare(consumer, group.live_consumers().count(), &self.world)?;
+                group.add_consumer(consumer, &mut self.world);
+            }
+            Command::SetConsumer { consumer, config } => {
+                let (group, id) = self.consumer_named(consumer)?;
+                self.groups[group].configure_one(id, config, &mut self.world)?;
+                self.world.configured(consumer, config);
+            }
+            Command::Subscribe { consumer, subscription } => {
+                let (group, id) = self.consumer_named(consumer)?;
+                self.groups[group].subscribe(id, subscription.as_ref(), &mut self.world)?;
+            }
+            Command::Seek { consumer, topic, partition, to } => {
+                let (group, id) = self.consumer_named(consumer)?;
+                self.groups[group].seek(id, topic, *partition, *to, &mut self.world)?;
+            }
+            Command::Consumer { consumer, action } => {
+                let (group, id) = self.consumer_named(consumer)?;
+                self.groups[group].act(id, *action, &mut self.world)?;
+            }
+        }
+        Ok(())
+    }
+
+    fn topic_changed(&mut self, topic: &str, created: bool, gone: &[PartitionId]) {
+        for group in self.groups.iter_mut().filter(|group| !group.removed) {
+            group.handle_topic_changed(topic, created, gone, &mut self.world);
+        }
+    }
+
+    fn set_fault(&mut self, broker: u32, fault: Fault) -> Result<(), Refusal> {
+        if broker as usize >= self.world.cluster.brokers.len() {
+            return Err(unknown(&format!("broker {broker}")));
+        }
+        let id = BrokerId(broker as u8);
+        self.world.set_fault(id, fault);
+        if fault == Fault::Stop {
+            self.producers.iter_mut().for_each(|producer| producer.handle_broker_stopped(id, &mut self.world));
+        }
+        Ok(())
+    }
+
+    /// A producer's category table must fit each topic that it is sent to.
+    fn check_table(&self, id: ProducerId, topic: &str) -> Result<TopicId, Refusal> {
+        let (producer, topic) = (&self.producers[id], self.world.cluster.topic_named(topic)?);
+        if producer.settings.partitioner == Partitioner::Category {
+            producer.categories.table.check(self.world.cluster.topics[topic].partitions.len() as u32)?;
+        }
+        Ok(topic)
+    }
+
+    fn flow(&mut self, id: ProducerId, traffic: &Traffic) -> Result<Flow, Refusal> {
+        let topic = self.check_table(id, &traffic.topic)?;
+        self.world.flow(traffic.clone(), topic, self.producers[id].settings.serializer)
+    }
+
+    fn set_traffic(&mut self, id: ProducerId, traffic: Option<&Traffic>) -> Result<(), Refusal> {
+        let others = self.producers.iter().filter(|other| other.id != id).filter_map(|other| other.steady.as_ref());
+        let rates = others.map(|flow| &*flow.traffic).chain(traffic).map(|traffic| traffic.rate as usize);
+        Limit::Rate.check(rates.fold(0, usize::saturating_add))?;
+        let flow = traffic.map(|traffic| self.flow(id, traffic)).transpose()?;
+        self.producers[id].set_steady(flow, self.world.now);
+        let producer = self.producers[id].name.clone();
+        self.world.note(match traffic {
+            Some(traffic) => Note::TrafficStarted { producer, rate: traffic.rate },
+            None => Note::TrafficStopped { producer },
+        });
+        Ok(())
+    }
+
+    /// Installs a table and makes it the producer's partitioner.
+    fn set_categories(&mut self, id: ProducerId, table: &Categories) -> Result<(), Refusal> {
+        let (producer, cluster) = (&mut self.producers[id], &self.world.cluster);
+        let largest = cluster.live_topics().map(|(_, topic)| topic.partitions.len()).max().unwrap_or(1);
+        let partitions = producer.steady.as_ref().map_or(largest, |flow| cluster.topics[flow.topic].partitions.len());
+        producer.set_categories(table, partitions as u32, self.world.now)?;
+        let note = Note::Configured { target: producer.name.clone(), changes: "partitioner=category".into() };
+        self.world.note(note);
+        Ok(())
+    }
+
+    fn add_producer(&mut self, spec: &ProducerSpec) -> Result<(), Refusal> {
+        check_new_name(&spec.name, self.producer_named(&spec.name).is_ok())?;
+        Limit::Producers.check_adding(1, self.live_producers().count(), self.producers.len())?;
+        let id = ProducerId::new(self.producers.len());
+        let mut next = self.clone();
+        next.producers.push(Producer::new(id, &spec.name, &self.world));
+        next.world.note(Note::Added { target: spec.name.clone() });
+        next.producers[id].configure(&spec.config, &mut next.world)?;
+        if let Some(table) = &spec.categories {
+            next.set_categories(id, table)?;
+        }
+        if spec.traffic.is_some() {
+            next.set_traffic(id, spec.traffic.as_ref())?;
+        }
+        *self = next;
+        Ok(())
+    }
+
+    fn add_group(&mut self, spec: &GroupSpec) -> Result<(), Refusal> {
+        check_new_name(&spec.name, self.group_named(&spec.name).is_ok())?;
+        Limit::Groups.check_adding(1, self.live_groups().count(), self.groups.len())?;
+        self.check_consumers(&spec.consumers)?;
+        let mut group = Group::new(GroupId::new(self.groups.len()), spec);
+        group.configure(&spec.config, &mut self.world)?;
+        self.world.resolve(spec.subscription.as_ref(), &group.settings)?;
+        let prepared = spec.consumers.iter().enumerate().map(|(others, spec)| group.prepare(spec, others, &self.world));
+        let consumers = prepared.collect::<Result<Vec<_>, _>>()?;
+        self.world.note(Note::Added { target: spec.name.clone() });
+        consumers.into_iter().for_each(|consumer| group.add_consumer(consumer, &mut self.world));
+        self.groups.push(group);
+        Ok(())
+    }
+
+    fn check_consumers(&self, specs: &[ConsumerSpec]) -> Result<(), Refusal> {
+        let live = self.live_groups().map(|group| group.live_consumers().count()).sum();
+        Limit::Consumers.check_adding(specs.len(), live, self.groups.iter().map(|group| group.consumers.len()).sum())?;
+        specs.iter().enumerate().try_for_each(|(index, ConsumerSpec { name, .. })| {
+            check_new_name(name, self.consumer_named(name).is_ok() || specs[..index].iter().any(|other| other.name == *name))
+        })
+    }
+}
+
+impl World {
+    /// Traffic in the set-up starts at time zero.
+    pub(super) fn flow(&mut self, traffic: Traffic, topic: TopicId, serializer: Serializer) -> Result<Flow, Refusal> {
+        Flow::new(traffic, topic, serializer, Rc::make_mut(&mut self.texts), self.now.max(Time::ZERO))
+    }
+
+    fn configured(&mut self, target: &str, config: &Config) {
+        let text = |value: &serde_json::Value| value.as_str().map_or_else(|| value.to_string(), str::to_owned);
+        let changes: Vec<_> = config.iter().map(|(name, value)| format!("{name}={}", text(value))).collect();
+        self.note(Note::Configured { target: target.into(), changes: changes.join(", ") });
+    }
+}
+
+fn check_new_name(name: &str, taken: bool) -> Result<(), Refusal> {
+    let text = name.chars().take(60).collect();
+    match names::check_label(name) {
+        Err(name) => Err(Refusal::BadName { text, name }),
+        Ok(()) if taken => Err(Refusal::NameTaken { text }),
+        Ok(()) => Ok(()),
+    }
+}

@@ -1,0 +1,183 @@
+//! The one way in: everything that can be done to a simulation, in the form that scenario files store.
+
+use super::{Config, Traffic};
+use crate::kafka::assignor::Partitions;
+use crate::kafka::partitioner::Categories;
+use crate::kafka::pattern::Dialect;
+use serde::{Deserialize, Serialize};
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, strum::IntoStaticStr, strum::VariantNames)]
+#[serde(tag = "do", rename_all = "kebab-case", rename_all_fields = "camelCase", deny_unknown_fields)]
+#[strum(serialize_all = "kebab-case")]
+pub enum Command {
+    Send(Send),
+    Burst { producer: String, topic: String, count: u32, value_bytes: u32, keys: super::KeySource },
+    SetTraffic { producer: String, traffic: Option<Traffic> },
+    SetCategories { producer: String, categories: Categories },
+    AddProducer(ProducerSpec),
+    SetProducer { producer: String, config: Config },
+    RemoveProducer { producer: String },
+    CreateTopic(TopicSpec),
+    SetPartitions { topic: String, partitions: u32 },
+    SetTopic { topic: String, config: Config },
+    DeleteTopic { topic: String },
+    SetCluster { config: Config },
+    AddBroker {},
+    Broker { broker: u32, fault: Fault },
+    AddGroup(GroupSpec),
+    SetGroup { group: String, config: Config },
+    ResetOffsets { group: String, to: Offset },
+    RemoveGroup { group: String },
+    AddConsumer { group: String, consumer: ConsumerSpec },
+    SetConsumer { consumer: String, config: Config },
+    /// No subscription is `unsubscribe()`.
+    Subscribe { consumer: String, subscription: Option<Subscription> },
+    Seek { consumer: String, topic: String, partition: u32, to: Offset },
+    Consumer { consumer: String, action: Action },
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Send {
+    pub producer: String,
+    pub topic: String,
+    pub key: Option<String>,
+    #[serde(default)]
+    pub value: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub partition: Option<i32>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub timestamp: Option<i64>,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Fault {
+    #[default]
+    None,
+    /// Heartbeats go on, and nothing is written or answered.
+    Hang,
+    /// Milliseconds per request.
+    Slow(u32),
+    Stop,
+}
+
+crate::kafka::choices! {
+    Action { Start, Close, Crash, Stall, Restart, Remove }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Offset {
+    Earliest,
+    Latest,
+    Offset(u32),
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Subscription {
+    Topics(Vec<String>),
+    Pattern(String),
+    Re2j(String),
+    Assign(Partitions),
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct TopicSpec {
+    pub name: String,
+    pub partitions: u32,
+    #[serde(default = "one")]
+    pub replicas: u32,
+    /// `--replica-assignment`: each partition's brokers, leader first. The list repeats, and overrides `replicas`.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub assignment: Vec<Vec<u8>>,
+    #[serde(default, skip_serializing_if = "Config::is_empty")]
+    pub config: Config,
+}
+
+fn one() -> u32 {
+    1
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct ProducerSpec {
+    pub name: String,
+    #[serde(default, skip_serializing_if = "Config::is_empty")]
+    pub config: Config,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub categories: Option<Categories>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub traffic: Option<Traffic>,
+}
+
+/// The group's `config` and `subscription` are what its consumers start from.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct GroupSpec {
+    pub name: String,
+    #[serde(default, skip_serializing_if = "Config::is_empty")]
+    pub config: Config,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub subscription: Option<Subscription>,
+    #[serde(default)]
+    pub consumers: Vec<ConsumerSpec>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct ConsumerSpec {
+    pub name: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub subscription: Option<Subscription>,
+    #[serde(default, skip_serializing_if = "Config::is_empty")]
+    pub config: Config,
+}
+
+impl TopicSpec {
+    pub fn new(name: &str, partitions: u32) -> Self {
+        Self { name: name.into(), partitions, replicas: 1, assignment: Vec::new(), config: Config::new() }
+    }
+}
+
+impl Subscription {
+    pub fn pattern(&self) -> Option<(&str, Dialect)> {
+        match self {
+            Self::Pattern(pattern) => Some((pattern, Dialect::Java)),
+            Self::Re2j(pattern) => Some((pattern, Dialect::Re2j)),
+            Self::Topics(_) | Self::Assign(_) => None,
+        }
+    }
+}
+
+impl GroupSpec {
+    pub fn has_pattern(&self) -> bool {
+        is_pattern(&self.subscription) || self.consumers.iter().any(|consumer| is_pattern(&consumer.subscription))
+    }
+}
+
+impl Command {
+    /// Whether applying this needs the pattern matcher.
+    pub fn has_pattern(&self) -> bool {
+        match self {
+            Self::AddGroup(group) => group.has_pattern(),
+            Self::AddConsumer { consumer, .. } => is_pattern(&consumer.subscription),
+            Self::Subscribe { subscription, .. } => is_pattern(subscription),
+            _ => false,
+        }
+    }
+
+    pub fn is_fault(&self) -> bool {
+        match self {
+            Self::Broker { fault, .. } => *fault != Fault::None,
+            Self::Consumer { action, .. } => matches!(action, Action::Crash | Action::Stall),
+            _ => false,
+        }
+    }
+}
+
+fn is_pattern(subscription: &Option<Subscription>) -> bool {
+    subscription.as_ref().is_some_and(|subscription| subscription.pattern().is_some())
+}

@@ -1,0 +1,111 @@
+//! What the stage shows, as a function of the state and the clock.
+//!
+//! A real hop takes a millisecond. The stage draws the flight to a log during the [`HOP`] after the append, and the
+//! flight to a consumer during the second `HOP` after the application takes the record up. Lanes and counters are
+//! held back to match.
+
+use super::{ConsumerId, GroupId, PartitionId, ProducerId, Record, Sim, Time};
+
+pub const HOP: Time = Time::ms(400);
+/// The most marks drawn for one delivery, which keeps a consumer that catches up from hiding the stage.
+const MARKS_PER_DELIVERY: i64 = 100;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Leg {
+    ToLog(ProducerId),
+    ToConsumer(GroupId, ConsumerId),
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Flight<'a> {
+    pub leg: Leg,
+    pub partition: PartitionId,
+    pub offset: i64,
+    /// `None` for a record that is too old to be remembered in detail.
+    pub record: Option<&'a Record>,
+    /// From 0 up to 1.
+    pub progress: f32,
+}
+
+impl Sim {
+    /// The end of the log, counting only records that have landed.
+    pub fn shown_end(&self, partition: PartitionId) -> i64 {
+        self.world.cluster.partitions[partition].log.search(|record| record.appended + HOP <= self.world.now)
+    }
+
+    /// The group's marker: its next record, counting only records that have left the lane.
+    pub fn shown_next(&self, group: GroupId, partition: PartitionId) -> i64 {
+        let start = self.world.cluster.partitions[partition].log.start;
+        let Some(cursor) = self.groups[group].cursor(partition) else { return start };
+        let waiting = cursor.deliveries.iter().rev().take_while(|delivery| delivery.at + HOP > self.world.now);
+        let first = waiting.last().map_or(cursor.next, |delivery| delivery.offsets.start);
+        first.min(cursor.next).min(self.shown_end(partition)).max(start)
+    }
+
+    /// Each consumer's count of processed records, counting only those that have reached it.
+    pub fn shown_processed(&self, group: GroupId) -> Vec<u64> {
+        let group = &self.groups[group];
+        let mut counts: Vec<u64> = group.consumers.iter().map(|c| c.processed + u64::from(c.is_processing())).collect();
+        for cursor in &group.cursors {
+            for delivery in cursor.deliveries.iter().rev().take_while(|d| d.at + HOP + HOP > self.world.now) {
+                let count = &mut counts[delivery.consumer];
+                *count = count.saturating_sub((delivery.offsets.end - delivery.offsets.start) as u64);
+            }
+        }
+        counts
+    }
+
+    pub fn for_each_flight<'a>(&'a self, mut visit: impl FnMut(Flight<'a>)) {
+        let (now, cluster) = (self.world.now, &self.world.cluster);
+        let since = |start: Time| (now - start).0 as f32 / HOP.0 as f32;
+        for partition in cluster.live_partitions() {
+            let log = &cluster.partitions[partition].log;
+            let first = self.shown_end(partition);
+            for (offset, record) in (first..).zip(log.records(first..log.end)) {
+                let (leg, progress) = (Leg::ToLog(record.producer), since(record.appended));
+                visit(Flight { leg, partition, offset, record: Some(record), progress });
+            }
+            for group in &self.groups {
+                let deliveries = group.cursor(partition).into_iter().flat_map(|cursor| &cursor.deliveries);
+                for delivery in deliveries.skip_while(|d| d.at + HOP + HOP <= now).take_while(|d| d.at + HOP <= now) {
+                    let (leg, progress) = (Leg::ToConsumer(group.id, delivery.consumer), since(delivery.at + HOP));
+                    let offsets = &delivery.offsets;
+                    for offset in offsets.start.max(offsets.end - MARKS_PER_DELIVERY)..offsets.end {
+                        visit(Flight { leg, partition, offset, record: log.get(offset), progress });
+                    }
+                }
+            }
+        }
+    }
+
+    pub fn in_flight(&self) -> usize {
+        let mut count = 0;
+        self.for_each_flight(|_| count += 1);
+        count
+    }
+
+    /// Moments around now at which the picture changes: take-offs, landings and entries of the event log.
+    fn moments(&self) -> Vec<Time> {
+        let now = self.world.now;
+        let mut moments: Vec<Time> = self.world.journal.entries().map(|entry| entry.at).collect();
+        for id in self.world.cluster.live_partitions() {
+            let log = &self.world.cluster.partitions[id].log;
+            for delay in [Time::ZERO, HOP] {
+                let (before, after) = (log.search(|r| r.appended + delay < now), log.search(|r| r.appended + delay <= now));
+                moments.extend([before - 1, after].into_iter().filter_map(|o| log.get(o)).map(|r| r.appended + delay));
+            }
+            for cursor in self.groups.iter().filter_map(|group| group.cursor(id)) {
+                moments.extend(cursor.deliveries.iter().map(|delivery| delivery.at + HOP + HOP));
+            }
+        }
+        moments
+    }
+
+    pub fn next_moment(&self) -> Option<Time> {
+        self.moments().into_iter().filter(|&moment| moment > self.world.now).min()
+    }
+
+    pub fn previous_moment(&self) -> Option<Time> {
+        self.moments().into_iter().filter(|&moment| moment < self.world.now).max()
+    }
+}

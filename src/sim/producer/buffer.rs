@@ -1,0 +1,258 @@
+//! The record accumulator: a queue of batches per partition, all drawing on `buffer.memory`.
+
+use super::{Producer, Receipt, SendError};
+use crate::kafka::batch::{HEADER_BYTES, record_bytes};
+use crate::kafka::partitioner::Load;
+use crate::sim::cluster::{Sequence, Verdict};
+use crate::sim::{Acks, BrokerId, PartitionId, Record, Time, TimestampType, TopicId, World};
+use std::collections::VecDeque;
+
+#[derive(Clone, Debug)]
+pub struct Batch {
+    pub partition: PartitionId,
+    pub records: Vec<Record>,
+    pub bytes: u32,
+    pub memory: u32,
+    pub created: Time,
+    pub closed: bool,
+    /// It has failed with a timeout while in flight, and only holds its memory.
+    pub expired: bool,
+    pub attempts: u32,
+    pub retry_at: Time,
+    /// The leader epoch that it was last sent under.
+    pub leader_epoch: u32,
+    pub sequence: Option<Sequence>,
+    pub verdict: Verdict,
+}
+
+impl Batch {
+    #[inline]
+    pub fn is_full(&self) -> bool {
+        self.closed || self.bytes >= self.memory
+    }
+
+    /// The bytes that a record would add, if it fits.
+    #[inline]
+    fn fit(&self, key_size: i32, value_size: u32, timestamp: i64) -> Option<u32> {
+        let delta = self.records.first().map_or(0, |first| timestamp - first.timestamp);
+        let bytes = record_bytes(key_size, value_size as i32, self.records.len() as u32, delta);
+        (!self.closed && self.bytes + bytes <= self.memory).then_some(bytes)
+    }
+}
+
+/// A producer's state for one partition.
+#[derive(Clone, Debug, Default)]
+pub struct Queue {
+    /// Buffer memory held, in flight or not.
+    pub memory: i64,
+    /// As of the producer's metadata.
+    pub leader: Option<BrokerId>,
+    pub(super) leader_epoch: u32,
+    pub(super) fetched: bool,
+    pub(super) batches: VecDeque<Box<Batch>>,
+    pub(super) in_flight: u32,
+    pub(super) next: Sequence,
+    pub(super) numbering: Numbering,
+    used: bool,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub enum Numbering {
+    #[default]
+    Sound,
+    /// A numbered batch has failed. The rest finish, and then numbering starts afresh.
+    Unresolved,
+    /// The broker has seen a gap. Once nothing is in flight, every batch is numbered afresh.
+    Gap,
+}
+
+impl Queue {
+    pub fn queued_batches(&self) -> usize {
+        self.batches.len()
+    }
+}
+
+/// Emptied allocations, kept so that steady traffic allocates nothing. They are not state.
+#[derive(Default)]
+#[expect(clippy::vec_box, reason = "a batch keeps its box from queue to request and back")]
+pub struct Spares {
+    batches: Vec<Box<Batch>>,
+    pub lists: Vec<Vec<Box<Batch>>>,
+}
+
+impl Clone for Spares {
+    fn clone(&self) -> Self {
+        Self::default()
+    }
+}
+
+impl std::fmt::Debug for Spares {
+    fn fmt(&self, _: &mut std::fmt::Formatter) -> std::fmt::Result {
+        Ok(())
+    }
+}
+
+impl Producer {
+    /// Returns the bytes added to the partition's batches, or `None` if there is no memory for a new batch.
+    #[inline]
+    pub(super) fn append(&mut self, id: PartitionId, record: Record, key_size: i32, most: u32, now: Time) -> Option<u32> {
+        let queue = &mut self.queues[id];
+        if let Some(last) = queue.batches.back_mut() {
+            let fit = last.fit(key_size, record.value_size, record.timestamp);
+            if let Some(bytes) = fit {
+                last.records.push(record);
+                last.bytes += bytes;
+            }
+            last.closed |= fit.is_none();
+            if last.is_full() {
+                self.sender_at = now;
+            }
+            if fit.is_some() {
+                return fit;
+            }
+        }
+        let memory = self.settings.batch_size.max(most);
+        if self.memory_used + i64::from(memory) > self.settings.buffer_memory {
+            return None;
+        }
+        self.memory_used += i64::from(memory);
+        queue.memory += i64::from(memory);
+        queue.used = true;
+        let bytes = HEADER_BYTES + record_bytes(key_size, record.value_size as i32, 0, 0);
+        let mut spare = self.spare.batches.pop();
+        let mut records = spare.as_mut().map_or_else(Vec::new, |spare| std::mem::take(&mut spare.records));
+        records.push(record);
+        let batch = Batch {
+            partition: id,
+            records,
+            bytes,
+            memory,
+            created: now,
+            closed: false,
+            expired: false,
+            attempts: 0,
+            retry_at: now,
+            leader_epoch: 0,
+            sequence: None,
+            verdict: Verdict::Unread,
+        };
+        if queue.batches.is_empty() {
+            self.backlog.push(id);
+        }
+        queue.batches.push_back(match spare {
+            Some(mut spare) => {
+                *spare = batch;
+                spare
+            }
+            None => Box::new(batch),
+        });
+        self.sender_at = self.sender_at.min(now + Time::ms(self.settings.linger_ms));
+        self.expiry_at = self.expiry_at.min(now + Time::ms(self.settings.delivery_timeout_ms));
+        Some(bytes)
+    }
+
+    #[inline]
+    pub(super) fn release(&mut self, mut batch: Box<Batch>) {
+        self.memory_used -= i64::from(batch.memory);
+        self.queues[batch.partition].memory -= i64::from(batch.memory);
+        batch.records.clear();
+        self.spare.batches.push(batch);
+    }
+
+    #[inline]
+    pub(super) fn acknowledge(&mut self, batch: &Batch, broker: BrokerId, base: i64, world: &mut World) {
+        self.acked += batch.records.len() as u64;
+        world.meter.total.acked_by_broker[broker.index()] += batch.records.len() as u64;
+        for (index, &record) in batch.records.iter().enumerate().filter(|(_, record)| record.typed.is_some()) {
+            let partition = &world.cluster.partitions[batch.partition];
+            let offset = if record.acks == Acks::Zero { -1 } else { base + index as i64 };
+            let stamped = partition.log.get(offset).filter(|stored| stored.clock == TimestampType::LogAppendTime);
+            let (record, topic) = (stamped.copied().unwrap_or(record), partition.topic);
+            self.keep_receipt(Receipt { record, topic, partition: Some(partition.number), at: world.now, result: Ok(offset) });
+        }
+    }
+
+    pub(super) fn fail(&mut self, batch: &Batch, error: SendError, world: &mut World) {
+        self.failed += batch.records.len() as u64;
+        world.meter.total.failed += batch.records.len() as u64;
+        let numbering = &mut self.queues[batch.partition].numbering;
+        if batch.sequence.is_some() && *numbering == Numbering::Sound {
+            *numbering = Numbering::Unresolved;
+        }
+        let partition = &world.cluster.partitions[batch.partition];
+        let (topic, partition) = (partition.topic, Some(partition.number));
+        for (_, &record) in batch.records.iter().enumerate().filter(|(index, r)| *index == 0 || r.typed.is_some()) {
+            let error = match error {
+                SendError::BadTimestamps { from, to, .. } if (from..=to).contains(&record.timestamp) => SendError::BatchMate,
+                SendError::BadTimestamps { offenders: 1, .. } => SendError::InvalidTimestamp,
+                SendError::BadTimestamps { .. } => SendError::InvalidRecord,
+                error => error,
+            };
+            self.report(Receipt { record, topic, partition, at: world.now, result: Err(error) }, world);
+        }
+    }
+
+    /// Records that wait in the buffer or for an answer, with their partitions.
+    pub fn waiting_records(&self) -> impl Iterator<Item = (PartitionId, &Record)> {
+        let live = self.batches().filter(|batch| !batch.expired);
+        live.flat_map(|batch| batch.records.iter().map(|record| (batch.partition, record)))
+    }
+}
+
+/// One topic's queues, as the keyless rules see them.
+pub struct TopicLoad<'a> {
+    producer: &'a Producer,
+    partitions: &'a [PartitionId],
+    world: &'a World,
+    /// The key and value sizes of the record at hand.
+    sizes: (i32, u32),
+}
+
+impl<'a> TopicLoad<'a> {
+    pub fn new(producer: &'a Producer, topic: TopicId, known: u32, world: &'a World, sizes: (i32, u32)) -> Self {
+        Self { producer, partitions: &world.cluster.topics[topic].partitions[..known as usize], world, sizes }
+    }
+
+    fn queue(&self, partition: u32) -> Option<&Queue> {
+        self.producer.queues.get(self.partitions[partition as usize].index())
+    }
+
+    fn newest(&self, partition: u32) -> Option<&Batch> {
+        self.queue(partition)?.batches.back().map(Box::as_ref)
+    }
+}
+
+impl Load for TopicLoad<'_> {
+    fn partitions(&self) -> u32 {
+        self.partitions.len() as u32
+    }
+
+    fn has_leader(&self, partition: u32) -> bool {
+        let id = self.partitions[partition as usize];
+        let fetched = self.queue(partition).filter(|queue| queue.fetched);
+        fetched.map_or(self.world.cluster.partitions[id].leader, |queue| queue.leader).is_some()
+    }
+
+    fn opens_batch(&self, partition: u32) -> bool {
+        let timestamp = self.world.now.timestamp() + self.producer.settings.skew_ms;
+        self.newest(partition).and_then(|batch| batch.fit(self.sizes.0, self.sizes.1, timestamp)).is_none()
+    }
+
+    fn is_settled(&self, partition: u32) -> bool {
+        self.newest(partition).is_none_or(Batch::is_full)
+    }
+
+    fn queue_lengths(&self) -> Vec<(u32, u32)> {
+        let settings = &self.producer.settings;
+        if !settings.adaptive || !(0..self.partitions()).all(|p| self.queue(p).is_some_and(|queue| queue.used)) {
+            return Vec::new();
+        }
+        let length = |partition: u32| {
+            let queue = self.queue(partition)?;
+            let stuck_for = self.producer.links[queue.leader?].stuck_for();
+            let timed_out = settings.availability_ms > 0 && stuck_for > Time::ms(settings.availability_ms);
+            (queue.batches.is_empty() || !timed_out).then_some((partition, queue.batches.len() as u32))
+        };
+        (0..self.partitions()).filter_map(length).collect()
+    }
+}

@@ -1,0 +1,120 @@
+//! Records, and the table of the keys and values that they refer to.
+
+use super::{Acks, KeyId, Limit, ProducerId, Refusal, Time, TimestampType};
+use crate::kafka::partitioner::Spread;
+use crate::kafka::{Client, Serializer};
+use hashbrown::HashMap;
+use std::rc::Rc;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Record {
+    /// Rises with every `send()` in the run.
+    pub id: u64,
+    pub timestamp: i64,
+    pub sent: Time,
+    pub appended: Time,
+    pub key: KeyId,
+    pub value_size: u32,
+    /// Where the value's text is, for a record that somebody typed.
+    pub typed: Option<std::num::NonZeroU32>,
+    pub route: Route,
+    pub producer: ProducerId,
+    pub acks: Acks,
+    pub clock: TimestampType,
+}
+
+/// How a record came to its partition.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Route {
+    pub by: RoutedBy,
+    pub client: Client,
+    /// The count that the producer knew of.
+    pub partitions: u16,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum RoutedBy {
+    Explicit,
+    Hash,
+    Listed,
+    Split,
+    Pooled,
+    Spread(Spread),
+}
+
+#[derive(Debug, PartialEq)]
+pub struct Key {
+    pub text: String,
+    pub serializer: Serializer,
+    pub bytes: Vec<u8>,
+}
+
+impl Key {
+    pub fn new(text: &str, serializer: Serializer) -> Result<Self, Refusal> {
+        let refuse = |key| Refusal::BadKey { text: text.chars().take(40).collect(), key };
+        Ok(Self { text: text.into(), serializer, bytes: serializer.bytes(text).map_err(refuse)?.into_owned() })
+    }
+}
+
+impl KeyId {
+    pub const NULL: Self = Self(0);
+    pub const COLOURS: usize = 10;
+
+    /// Keys take colours in the order they first appear, so a few keys never share one. Null has its own.
+    pub fn colour(self) -> usize {
+        self.index().checked_sub(1).map_or(Self::COLOURS, |index| index % Self::COLOURS)
+    }
+}
+
+#[derive(Clone, Default)]
+pub struct Texts {
+    keys: Vec<Rc<Key>>,
+    ids: HashMap<(Serializer, Rc<str>), KeyId>,
+    values: Vec<Rc<str>>,
+}
+
+impl std::fmt::Debug for Texts {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
+        (&self.keys, &self.values).fmt(formatter)
+    }
+}
+
+impl Texts {
+    #[inline]
+    pub fn key(&self, id: KeyId) -> Option<&Key> {
+        self.keys.get(id.index().wrapping_sub(1)).map(Rc::as_ref)
+    }
+
+    pub fn text(&self, id: KeyId) -> Option<String> {
+        self.key(id).map(|key| key.text.clone())
+    }
+
+    /// The id that this key has, or will get if it is sent next.
+    pub fn id_of(&self, text: &str, serializer: Serializer) -> KeyId {
+        self.ids.get(&(serializer, text.into())).copied().unwrap_or(KeyId::new(self.keys.len() + 1))
+    }
+
+    pub fn value(&self, record: &Record) -> Option<&str> {
+        record.typed.map(|number| &*self.values[number.get() as usize - 1])
+    }
+
+    /// Adds all of the keys or, if that would pass the limit, none.
+    pub(super) fn intern(&mut self, keys: Vec<Option<Key>>) -> Result<Vec<KeyId>, Refusal> {
+        let known = self.keys.len();
+        let new = keys.iter().flatten().filter(|key| self.id_of(&key.text, key.serializer).index() > known).count();
+        Limit::Keys.check(known + new)?;
+        let intern = |key: Option<Key>| {
+            let Some(key) = key else { return KeyId::NULL };
+            *self.ids.entry((key.serializer, key.text.as_str().into())).or_insert_with(|| {
+                self.keys.push(Rc::new(key));
+                KeyId::new(self.keys.len())
+            })
+        };
+        Ok(keys.into_iter().map(intern).collect())
+    }
+
+    pub(super) fn add_value(&mut self, value: &str) -> Option<std::num::NonZeroU32> {
+        self.values.push(value.into());
+        std::num::NonZeroU32::new(self.values.len() as u32)
+    }
+}

@@ -1,0 +1,55 @@
+//! Why a command was not carried out.
+
+use super::{Limit, Protocol};
+use crate::kafka::names::NameError;
+use crate::kafka::partitioner::CategoryError;
+use crate::kafka::pattern::PatternError;
+use crate::kafka::{KeyError, worded};
+
+worded! {
+    Refusal "refusal" {
+        Limit { what: Limit, limit: usize },
+        Turnover { limit: usize },
+        Unknown { text: String },
+        NameTaken { text: String },
+        BadName { text: String, name: NameError },
+        TopicCollides { text: String, other: String },
+        NoPartitions,
+        Shrink { topic: String, partitions: u32 },
+        Replicas { brokers: usize },
+        ReplicaAssignment,
+        BadKey { text: String, key: KeyError },
+        NegativePartition { partition: i32 },
+        NegativeTimestamp,
+        NoKeys,
+        NoRate,
+        Categories { category: CategoryError },
+        UnknownSetting { setting: String },
+        BadSetting { setting: String, value: String },
+        SettingRange { setting: String, min: String, max: String },
+        SettingChoice { setting: String, choices: String },
+        IdempotenceNeedsAcks,
+        IdempotenceInFlight,
+        DeliveryTimeout { least: i64 },
+        BatchOverBuffer,
+        WrongProtocol { setting: String, protocol: Protocol },
+        HeartbeatOverSession,
+        GroupOnly { setting: String },
+        ConsumerOnly { setting: String },
+        MixedSubscription,
+        BlankTopic,
+        BadPattern { pattern: PatternError },
+        Re2jNeedsNewProtocol,
+        ShareTopicsOnly,
+        ShareGroupFull { limit: usize },
+        NotAssigned { topic: String, partition: u32 },
+        NotRunning { consumer: String },
+        GroupActive { group: String },
+    }
+}
+
+impl From<CategoryError> for Refusal {
+    fn from(category: CategoryError) -> Self {
+        Self::Categories { category }
+    }
+}

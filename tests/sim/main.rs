@@ -1,0 +1,14 @@
+//! The simulation's behaviour, as short stories. Like the conformance suite, they run natively and in the browser.
+
+#[cfg(target_arch = "wasm32")]
+wasm_bindgen_test::wasm_bindgen_test_configure!(run_in_browser);
+
+#[cfg(not(target_arch = "wasm32"))]
+mod experiments;
+mod brokers;
+mod consuming;
+mod lab;
+mod producing;
+mod properties;
+mod rebalancing;
+mod saving;

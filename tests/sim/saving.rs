@@ -1,0 +1,124 @@
+use crate::lab::*;
+use serde_json::json;
+use wasm_bindgen_test::wasm_bindgen_test;
+use partition_lab::kafka::Random;
+use partition_lab::kafka::pattern::matches;
+use partition_lab::scenario::{MAX_BYTES, Run, Scenario, ScenarioError, Session, link};
+use partition_lab::sim::{Limit, Refusal, Time};
+
+const FROZEN_FILE: &str = include_str!("../data/frozen/scenario-1.json");
+
+#[wasm_bindgen_test(unsupported = test)]
+fn the_frozen_file_and_link_of_version_1_open_whole() {
+    let scenario = Scenario::from_json(FROZEN_FILE).unwrap();
+    assert_eq!(link::decode(include_str!("../data/frozen/link-1.txt").trim()).unwrap(), scenario);
+    assert_eq!(serde_json::to_value(&scenario).unwrap(), serde_json::from_str::<serde_json::Value>(FROZEN_FILE).unwrap());
+    let used: std::collections::BTreeSet<&str> = scenario.commands.iter().map(|timed| (&*timed.1).into()).collect();
+    assert_eq!(used.len(), 23);
+    assert_eq!(Run::until(&scenario, matches, scenario.at_ms).unwrap().sim.live_groups().count(), 1);
+}
+
+#[wasm_bindgen_test(unsupported = test)]
+fn acting_in_the_past_forks_and_undo_brings_the_future_back() {
+    let mut lab = Lab::new(json!({}));
+    lab.send(Some("user-42")).wait(2.0).send(Some("user-42")).wait(2.0);
+    lab.0.run_to(Time::seconds(1)).unwrap();
+    assert_eq!(lab.send(Some("")).wait(3.0).sizes(), [0, 0, 0, 1, 1, 0]);
+    lab.0.undo();
+    lab.0.run_to(lab.0.end()).unwrap();
+    assert_eq!(lab.sizes(), [0, 0, 0, 0, 2, 0]);
+    lab.0.redo();
+    lab.0.replace(Session::new(Scenario::default(), matches).unwrap());
+    lab.0.undo();
+    lab.0.advance(u64::MAX).unwrap();
+    assert_eq!(lab.sizes(), [0, 0, 0, 1, 1, 0]);
+}
+
+#[wasm_bindgen_test(unsupported = test)]
+fn steps_go_from_moment_to_moment_in_both_directions() {
+    let mut lab = Lab::new(json!({}));
+    lab.send(Some("a"));
+    let mut moments = Vec::new();
+    for _ in 0..4 {
+        lab.0.step().unwrap();
+        moments.push(lab.sim().now().as_ms());
+    }
+    assert_eq!(moments, [5.5, 6.0, 405.5, 806.0]);
+    lab.0.step_back();
+    assert_eq!(lab.0.target().as_ms(), 405.5);
+}
+
+#[wasm_bindgen_test(unsupported = test)]
+fn bad_files_and_links_name_their_cause() {
+    let error = |text: &str| Scenario::from_json(text).unwrap_err();
+    assert_eq!(error(r#"{"version": 2, "later": 1}"#), ScenarioError::Newer { version: 2, supported: 1 });
+    assert_eq!(error("{}"), ScenarioError::NoVersion);
+    assert!(matches!(error("{"), ScenarioError::NotJson { .. }));
+    assert!(matches!(error(r#"{"version": 1, "topic": []}"#), ScenarioError::Invalid { detail } if detail.contains("`topic`")));
+    assert_eq!(error(r#"{"version": 1, "commands": [[1e300, {"do": "add-broker"}]]}"#), ScenarioError::BadTime { number: 1 });
+    let good = link::encode(&Scenario::playground());
+    assert_eq!(link::decode(&good[..good.len() - 8]), Err(ScenarioError::DamagedLink));
+    let bomb = scenario(json!({}));
+    let bomb = Scenario { config: [("x".repeat(MAX_BYTES), json!(1))].into_iter().collect(), ..bomb };
+    assert_eq!(link::decode(&link::encode(&bomb)), Err(ScenarioError::TooLarge { limit: 4 }));
+}
+
+#[wasm_bindgen_test(unsupported = test)]
+fn each_limit_holds_just_under_and_refuses_just_over() {
+    let named = |count: usize, extra: serde_json::Value| -> Vec<_> {
+        let one = |n| extra.as_object().unwrap().clone().into_iter().chain([("name".into(), json!(format!("n{n}")))]).collect();
+        (0..count).map(one).map(serde_json::Value::Object).collect()
+    };
+    for limit in [Limit::Brokers, Limit::Topics, Limit::Partitions, Limit::Producers, Limit::Groups, Limit::Consumers, Limit::Rate] {
+        let set_up = |count: usize| {
+            let fields = match limit {
+                Limit::Brokers => json!({"brokers": count}),
+                Limit::Topics => json!({"topics": named(count, json!({"partitions": 1}))}),
+                Limit::Partitions => json!({"topics": [{"name": "orders", "partitions": count}]}),
+                Limit::Producers => json!({"producers": named(count, json!({}))}),
+                Limit::Groups => json!({"groups": named(count, json!({}))}),
+                Limit::Consumers => json!({"groups": group(count as u32, json!({}))}),
+                _ => json!({"producers": producer(json!({}), count as u32, json!("none"))}),
+            };
+            Run::until(&scenario(fields), matches, Time::seconds(1)).err()
+        };
+        assert_eq!(set_up(limit.most()), None);
+        let refusal = Refusal::Limit { what: limit, limit: limit.most() };
+        assert_eq!(set_up(limit.most() + 1), Some(ScenarioError::BadSetUp { refusal }));
+    }
+    let mut lab = Lab::new(json!({"groups": group(1, json!({}))}));
+    let send = |bytes| json!({"do": "send", "producer": "producer-1", "topic": "orders", "key": "k".repeat(bytes)});
+    assert!(lab.try_act(send(65_536)).is_ok() && lab.try_act(send(65_537)).is_err());
+    let pattern = |pattern: String| json!({"do": "subscribe", "consumer": "c1", "subscription": {"pattern": pattern}});
+    lab.act(json!({"do": "subscribe", "consumer": "c1"})).act(json!({"do": "create-topic", "name": "a".repeat(249), "partitions": 1}));
+    assert!(lab.try_act(pattern("a".repeat(1000))).is_ok() && lab.try_act(pattern("a".repeat(1001))).is_err());
+    assert!(matches!(lab.try_act(pattern(r"(a+)+\1b".into())), Err(Refusal::BadPattern { .. })));
+    let commands = |count| json!({"version": 1, "atMs": 86_400_000, "commands": vec![json!([0, {"do": "add-broker"}]); count]}).to_string();
+    assert!(Scenario::from_json(&commands(50_000)).is_ok());
+    assert_eq!(Scenario::from_json(&commands(50_001)), Err(ScenarioError::TooManyCommands { limit: 50_000 }));
+    assert_eq!(Scenario::from_json(r#"{"version": 1, "atMs": 86400001}"#), Err(ScenarioError::TooLong));
+}
+
+#[wasm_bindgen_test(unsupported = test)]
+fn mangled_files_and_links_never_panic() {
+    let link = link::encode(&Scenario::from_json(FROZEN_FILE).unwrap());
+    let mut opened = 0;
+    for seed in 0..600 {
+        let mut random = Random::new(seed, 4);
+        let _ = link::decode(&mangle(&link, &mut random));
+        if let Ok(scenario) = Scenario::from_json(&mangle(FROZEN_FILE, &mut random)) {
+            opened += 1;
+            let _ = Run::new(&scenario, matches).map(|mut run| run.advance(&scenario, scenario.at_ms, &mut 100_000));
+        }
+    }
+    assert!(opened > 50);
+}
+
+/// Replaces a number with an extreme one, or overwrites a character.
+fn mangle(text: &str, random: &mut Random) -> String {
+    let at = text.floor_char_boundary(random.below(text.len() as u32) as usize);
+    let digit = text[at..].find(|c: char| c.is_ascii_digit()).filter(|_| random.below(3) > 0).map(|offset| at + offset);
+    let with = ["0", "-1", "4294967295", "9223372036854775807", "1e99", "255", "\"", "}"][random.below(8) as usize];
+    let at = digit.unwrap_or(at);
+    format!("{}{with}{}", &text[..at], text[text.ceil_char_boundary(at + 1)..].trim_start_matches(|c: char| c.is_ascii_digit()))
+}
