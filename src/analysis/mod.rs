@@ -24,6 +24,7 @@ worded! {
         TooManyKeys { limit: usize },
         Undecodable { encoding: String },
         UnknownEncoding { encoding: String },
+        Unreadable,
         Binary,
         Empty,
         LineTooLong { line: u64 },

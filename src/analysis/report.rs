@@ -62,9 +62,9 @@ impl KeyCounts {
         loads
     }
 
-    pub fn summary(&self, client: Client, partitions: u32) -> Result<Summary, KeysError> {
+    pub fn summary(&self, client: Client, serializer: Serializer, partitions: u32) -> Result<Summary, KeysError> {
         check(partitions)?;
-        let per_partition = self.loads(&self.numbers(client, Serializer::String)?, partitions);
+        let per_partition = self.loads(&self.numbers(client, serializer)?, partitions);
         Ok(Summary { records: self.records(), distinct: self.distinct(), null_keys: self.nulls, per_partition })
     }
 

@@ -1,1 +1,12 @@
+//! The regex engine, as a module of its own that the page loads when it first meets a pattern.
+
+use partition_lab::kafka::pattern;
+use wasm_bindgen::prelude::wasm_bindgen;
+
+/// JSON of a `Query` to JSON of its result.
+#[wasm_bindgen]
+pub fn matches(query: &str) -> Option<String> {
+    serde_json::to_string(&pattern::matches(&serde_json::from_str(query).ok()?)).ok()
+}
+
 fn main() {}

@@ -12,7 +12,7 @@ choices! {
 }
 
 worded! {
-    KeyError "key" {
+    KeyError "serializer" {
         NotInt,
         NotLong,
         NotUuid,

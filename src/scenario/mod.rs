@@ -103,7 +103,8 @@ impl Scenario {
     }
 
     pub fn to_json(&self) -> String {
-        serde_json::to_string(self).unwrap_or_default()
+        // Escaped, since the page takes a literal U+FFFD in a file for a wrong encoding.
+        serde_json::to_string(self).unwrap_or_default().replace('\u{fffd}', r"\ufffd")
     }
 
     fn check_times(&self) -> Result<(), ScenarioError> {

@@ -33,6 +33,7 @@ pub struct Session {
     /// The furthest moment seen.
     end: Time,
     saved_bytes: usize,
+    acted: bool,
     undo: Vec<Version>,
     redo: Vec<Version>,
 }
@@ -50,9 +51,16 @@ impl Session {
             end: scenario.at_ms,
             saved_bytes: scenario.to_json().len(),
             scenario: Rc::new(scenario),
+            acted: false,
             undo: Vec::new(),
             redo: Vec::new(),
         })
+    }
+
+    /// For a run that will not be rewound, and needs no snapshots.
+    pub fn unseen(mut self) -> Self {
+        self.timeline.stop_recording();
+        self
     }
 
     pub fn sim(&self) -> &Sim {
@@ -113,6 +121,12 @@ impl Session {
         Ok(())
     }
 
+    /// Tries the commands that are still to come, on a copy, as far as `budget` events reach.
+    pub fn look_ahead(&self, mut budget: u64) -> Result<(), ScenarioError> {
+        let last = self.commands().last().map_or(Time::ZERO, |timed| timed.0);
+        self.run.clone().advance(&self.scenario, last, &mut budget).map(drop)
+    }
+
     /// Runs to a moment in one go.
     pub fn run_to(&mut self, to: Time) -> Result<(), ScenarioError> {
         self.seek(to);
@@ -167,7 +181,7 @@ impl Session {
         scenario.commands.extend(timed);
         self.run.applied = scenario.commands.len();
         self.timeline.fork(now);
-        (self.end, self.saved_bytes) = (now, saved_bytes);
+        (self.end, self.saved_bytes, self.acted) = (now, saved_bytes, true);
         self.work += super::COMMAND_COST;
         Ok(())
     }
@@ -180,6 +194,15 @@ impl Session {
 
     pub fn mark_imported_keys(&mut self) {
         Rc::make_mut(&mut self.scenario).imported_keys = true;
+    }
+
+    /// Whether a command has been issued since it was opened.
+    pub fn has_acted(&self) -> bool {
+        self.acted
+    }
+
+    pub fn forget_history(&mut self) {
+        self.undo.clear();
     }
 
     pub fn can_undo(&self) -> bool {

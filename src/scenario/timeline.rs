@@ -31,6 +31,10 @@ impl<State: Clone> Timeline<State> {
         }
     }
 
+    pub fn stop_recording(&mut self) {
+        self.spacing = u64::MAX / 2;
+    }
+
     /// The last snapshot at or before that time.
     pub fn before(&self, time: Time) -> &(Time, u64, State) {
         &self.snapshots[self.snapshots.partition_point(|snapshot| snapshot.0 <= time).max(1) - 1]

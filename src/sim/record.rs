@@ -51,7 +51,7 @@ pub struct Key {
 
 impl Key {
     pub fn new(text: &str, serializer: Serializer) -> Result<Self, Refusal> {
-        let refuse = |key| Refusal::BadKey { text: text.chars().take(40).collect(), key };
+        let refuse = |serializer| Refusal::BadKey { text: text.chars().take(40).collect(), serializer };
         Ok(Self { text: text.into(), serializer, bytes: serializer.bytes(text).map_err(refuse)?.into_owned() })
     }
 }

@@ -18,7 +18,7 @@ worded! {
         Shrink { topic: String, partitions: u32 },
         Replicas { brokers: usize },
         ReplicaAssignment,
-        BadKey { text: String, key: KeyError },
+        BadKey { text: String, serializer: KeyError },
         NegativePartition { partition: i32 },
         NegativeTimestamp,
         NoKeys,

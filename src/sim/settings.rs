@@ -183,13 +183,12 @@ impl ProducerSettings {
     }
 }
 
-const STRATEGIES: &[&str] = &["range,cooperative-sticky", "range", "roundrobin", "sticky", "cooperative-sticky"];
 const RESETS: &[&str] = &["latest", "earliest", "none", "by_duration:PT30S"];
 
 settings! {
     ConsumerSettings {
         "group.protocol" protocol: Protocol = Protocol::Classic, Kind::Choice(Protocol::NAMES);
-        "partition.assignment.strategy" strategies: Strategies = Strategies::default(), Kind::Text(STRATEGIES);
+        "partition.assignment.strategy" strategies: Strategies = Strategies::default(), Kind::Text(Strategies::USUAL);
         "group.remote.assignor" remote_assignor: RemoteAssignor = RemoteAssignor::Uniform, Kind::Choice(RemoteAssignor::NAMES);
         "app.processing.ms" processing_ms: i64 = 0, number(0, 3_600_000);
         "group.instance.id" instance_id: String = String::new(), Kind::Text(&[]);
@@ -250,6 +249,7 @@ impl ConsumerSettings {
 pub struct Strategies(pub Vec<Assignor>);
 
 impl Strategies {
+    pub const USUAL: &[&str] = &["range,cooperative-sticky", "range", "roundrobin", "sticky", "cooperative-sticky"];
     /// In the order that settles a tied vote.
     pub const CLASSIC: [Assignor; 4] =
         [Assignor::Sticky, Assignor::Range, Assignor::RoundRobin, Assignor::CooperativeSticky];

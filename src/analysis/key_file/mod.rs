@@ -33,6 +33,19 @@ pub struct Layout {
     pub null_marker: Option<String>,
 }
 
+impl Layout {
+    /// The usual layout of a format.
+    pub fn of(format: Format) -> Self {
+        let plain = Self { format, ..Self::default() };
+        match format {
+            Format::Lines | Format::Kcat => plain,
+            Format::Table => Self { separator: ",".into(), ..plain },
+            Format::UniqC => Self { key_column: 1, count_column: Some(0), ..plain },
+            Format::Console => Self { separator: "\t".into(), null_marker: Some("null".into()), ..plain },
+        }
+    }
+}
+
 worded! {
     #[derive(Deserialize)]
     Doubt "doubt" {

@@ -71,7 +71,7 @@ fn uniq_c(lines: &[String]) -> Option<Proposal> {
         parts.is_some_and(|(count, _)| count.parse::<u64>().is_ok()) && (aligned || !line.contains(['\t', ';']))
     };
     let skip = after_titles(lines, counted)?;
-    let layout = Layout { format: Format::UniqC, skip, key_column: 1, count_column: Some(0), ..Layout::default() };
+    let layout = Layout { skip, ..Layout::of(Format::UniqC) };
     Some((layout, (!aligned).then_some(Doubt::CountOrKey)))
 }
 
@@ -85,8 +85,7 @@ fn console(lines: &[String], prefixed: bool) -> Option<Proposal> {
     let wide = rows.iter().all(|row| row.len() > key_column + 2);
     let headers = column().any(|&cell| cell == "NO_HEADERS") || wide && column().all(|cell| cell.contains(':'));
     key_column += usize::from(headers);
-    let null_marker = Some("null".into());
-    let layout = Layout { format: Format::Console, separator: "\t".into(), skip, key_column, count_column: None, null_marker };
+    let layout = Layout { skip, key_column, ..Layout::of(Format::Console) };
     // Without a column after it, this may be the value of output that has no `print.key`.
     let unsure = wide && !headers || rows.iter().all(|row| row.len() <= key_column + 1);
     Some((layout, unsure.then_some(Doubt::WhichColumn).or((skip > 0 && !prefixed).then(|| title(&lines[0])))))

@@ -1,0 +1,160 @@
+//! The script API, `window.partitionLab`: JSON in, JSON out, over the code that the page itself uses.
+
+use super::words::{Message, m, word};
+use super::{clock, host, lab, opening, worker};
+use crate::kafka::assignor::{self, Assignor, Request};
+use crate::kafka::{Client, MAX_PARTITIONS, Serializer};
+use crate::scenario::Scenario;
+use crate::sim::Time;
+use serde::de::DeserializeOwned;
+use serde::Deserialize;
+use serde_json::{Value, json};
+use wasm_bindgen::prelude::*;
+use web_sys::Blob;
+
+/// The meter remembers ten minutes, so a long run is collected in parts.
+const SECONDS_PER_PART: i64 = 300;
+
+pub fn expose() {
+    type Call = dyn Fn(String, String, Option<Blob>) -> Result<JsValue, JsValue>;
+    host::expose(&Closure::<Call>::new(|name: String, json, file| call(&name, json, file)).into_js_value());
+}
+
+fn error(message: impl Into<String>) -> JsValue {
+    js_sys::Error::new(&message.into()).into()
+}
+
+fn later(task: impl Future<Output = Result<String, JsValue>> + 'static) -> Result<JsValue, JsValue> {
+    let task: std::pin::Pin<Box<dyn Future<Output = _>>> = Box::pin(async { task.await.map(JsValue::from) });
+    Ok(wasm_bindgen_futures::future_to_promise(task).into())
+}
+
+fn call(name: &str, json: String, file: Option<Blob>) -> Result<JsValue, JsValue> {
+    let answer = match name {
+        "partition" => partition(&json),
+        "assign" => assign(&json),
+        "scenario" => Ok(lab::read(|lab| lab.session.scenario().to_json())),
+        "stats" => Ok(stats().to_string()),
+        "load" => return later(async move { load(&json).await.map_err(error) }),
+        "simulate" => return later(async move { simulate(&json).await.map_err(error) }),
+        _ => return later(async move { analyze_keys(&json, file).await }),
+    };
+    answer.map(JsValue::from).map_err(error)
+}
+
+fn parse<T: DeserializeOwned>(json: &str) -> Result<T, Message> {
+    serde_json::from_str(json).map_err(|error| m!("error-argument", detail = error.to_string()))
+}
+
+/// The options of `partition` and `analyzeKeys`.
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Routing {
+    #[serde(default)]
+    client: Client,
+    #[serde(default)]
+    serializer: Serializer,
+    #[serde(default)]
+    key: Value,
+    partitions: Value,
+    encoding: Option<String>,
+}
+
+impl Routing {
+    fn partitions(&self) -> Result<u32, Message> {
+        let count = self.partitions.as_u64().and_then(|count| u32::try_from(count).ok());
+        count.filter(|count| (1..=MAX_PARTITIONS).contains(count)).ok_or_else(|| m!("keys-bad-partitions", limit = MAX_PARTITIONS))
+    }
+}
+
+fn partition(json: &str) -> Result<String, Message> {
+    let routing: Routing = parse(json)?;
+    let partitions = routing.partitions()?;
+    let key = match routing.key {
+        Value::Null => return Ok("null".into()),
+        Value::String(key) => key,
+        // A larger number has already lost digits in JavaScript.
+        Value::Number(number) if number.as_i64().is_some_and(|n| n.unsigned_abs() < 1 << 53) => number.to_string(),
+        _ => return Err(m!("error-api-key")),
+    };
+    let bytes = routing.serializer.bytes(&key).map_err(|error| word(&error))?;
+    Ok(Value::from(routing.client.partition(&bytes, partitions)).to_string())
+}
+
+/// Leaves the assignor's own time in the User Timing entry `partitionLab.assign`.
+fn assign(json: &str) -> Result<String, Message> {
+    #[derive(Deserialize)]
+    struct Input {
+        assignor: Assignor,
+        topics: std::collections::BTreeMap<String, u32>,
+        members: Vec<assignor::Member>,
+    }
+    let Input { assignor, topics, members } = parse(json)?;
+    let request = Request { topics, members };
+    let started = host::now();
+    let assignment = assignor::assign(assignor, &request).map_err(|error| word(&error))?;
+    host::measure("partitionLab.assign", started, host::now());
+    Ok(serde_json::to_string(&assignment.by_member()).unwrap_or_default())
+}
+
+/// A scenario may be given as an object or as its JSON.
+fn scenario(value: &Value) -> Result<Scenario, Message> {
+    Scenario::from_json(&value.as_str().map_or_else(|| value.to_string(), str::to_owned)).map_err(|error| word(&error))
+}
+
+async fn load(json: &str) -> Result<String, Message> {
+    opening::open_plain(scenario(&parse(json)?)?, "", &|_| ()).await.map(|()| "null".into())
+}
+
+fn stats() -> Value {
+    lab::read(|lab| {
+        let (sim, total) = (lab.sim(), &lab.sim().world.meter.total);
+        json!({
+            "timeMs": sim.now().as_ms(),
+            "inFlight": sim.in_flight(),
+            "sent": total.sent,
+            "acked": total.acked(),
+            "failed": total.failed,
+            "consumed": total.consumed,
+        })
+    })
+}
+
+async fn simulate(json: &str) -> Result<String, Message> {
+    let input: Value = parse(json)?;
+    let longest = Time::LIMIT.0 / 1_000_000;
+    let seconds = input["seconds"].as_i64().filter(|seconds| (0..=longest).contains(seconds));
+    let seconds = seconds.ok_or_else(|| m!("error-api-seconds", limit = longest))?;
+    let mut session = opening::start(scenario(&input["scenario"])?).await?.unseen();
+    let mut entries = Vec::new();
+    while (entries.len() as i64) < seconds {
+        session.seek(Time::seconds(seconds.min(entries.len() as i64 + SECONDS_PER_PART)));
+        while !session.has_arrived() {
+            clock::work(&mut session, clock::SEEK_MS).map_err(|error| word(&error))?;
+            host::breathe().await;
+        }
+        let (world, done) = (&session.sim().world, Time::seconds(entries.len() as i64));
+        entries.extend(world.meter.seconds.iter().filter(|second| second.end > done).map(|second| {
+            let counts = &second.counts;
+            let entry = json!({
+                "sent": counts.sent,
+                "ackedByBroker": &counts.acked_by_broker[..world.cluster.brokers.len()],
+                "failed": counts.failed,
+                "consumed": counts.consumed,
+                "bufferFree": second.buffer_free,
+            });
+            entry.to_string()
+        }));
+    }
+    Ok(format!("[{}]", entries.join(",")))
+}
+
+async fn analyze_keys(json: &str, file: Option<Blob>) -> Result<String, JsValue> {
+    let file = file.ok_or_else(|| error(m!("error-api-blob")))?;
+    let routing: Routing = parse(json).map_err(error)?;
+    let (client, serializer, partitions) = (routing.client, routing.serializer, routing.partitions().map_err(error)?);
+    let encoding = routing.encoding.unwrap_or_else(|| "utf-8".into());
+    let request = worker::Request::Summary { encoding, client, serializer, partitions };
+    let bytes = worker::ask_bytes("api", &request, &file, |_| ()).await.map_err(error)?;
+    Ok(String::from_utf8_lossy(&bytes.to_vec()).into())
+}

@@ -1,0 +1,155 @@
+//! A builder for Yew's virtual elements. Unlike `html!`, it adds almost no code per element to the download.
+
+use super::lab::{self, Lab};
+use std::rc::Rc;
+use wasm_bindgen::{JsCast, JsValue};
+use web_sys::Event;
+use yew::virtual_dom::{Listener, ListenerKind, VTag};
+use yew::{AttrValue, Html};
+
+pub struct El {
+    tag: Box<VTag>,
+    class: String,
+}
+
+/// An element from its tag and classes: `div.card.wide`.
+#[inline(never)]
+pub fn el(spec: &'static str) -> El {
+    let (tag, classes) = spec.split_once('.').unwrap_or((spec, ""));
+    El { tag: Box::new(VTag::new(tag)), class: classes.replace('.', " ") }
+}
+
+struct Handler(ListenerKind, Box<dyn Fn(Event)>);
+
+impl Listener for Handler {
+    fn kind(&self) -> ListenerKind {
+        self.0.clone()
+    }
+
+    fn handle(&self, event: Event) {
+        (self.1)(event);
+    }
+
+    fn passive(&self) -> bool {
+        false
+    }
+}
+
+impl El {
+    #[inline(never)]
+    pub fn class(mut self, class: &str) -> Self {
+        self.class.extend([" ", class]);
+        self
+    }
+
+    #[inline(never)]
+    pub fn class_if(self, condition: bool, class: &str) -> Self {
+        if condition { self.class(class) } else { self }
+    }
+
+    #[inline(never)]
+    pub fn attr(mut self, name: &'static str, value: impl Into<String>) -> Self {
+        self.tag.add_attribute(name, AttrValue::from(value.into()));
+        self
+    }
+
+    #[inline(never)]
+    pub fn flag(self, name: &'static str, present: bool) -> Self {
+        if present { self.attr(name, "") } else { self }
+    }
+
+    /// An ARIA state.
+    #[inline(never)]
+    pub fn state(self, name: &'static str, on: bool) -> Self {
+        self.attr(name, if on { "true" } else { "false" })
+    }
+
+    /// The accessible name, also shown as a tooltip.
+    #[inline(never)]
+    pub fn named(self, name: String) -> Self {
+        self.attr("title", name.clone()).attr("aria-label", name)
+    }
+
+    #[inline(never)]
+    pub fn property(mut self, name: &'static str, value: JsValue) -> Self {
+        self.tag.add_property(name, value);
+        self
+    }
+
+    /// Makes an input show this value, whatever has been typed.
+    pub fn value(mut self, value: &str) -> Self {
+        self.tag.set_value(Some(AttrValue::from(value.to_owned())));
+        self
+    }
+
+    pub fn checked(mut self, checked: bool) -> Self {
+        self.tag.set_checked(checked);
+        self
+    }
+
+    /// An element with a new key is built afresh, which resets the fields in it.
+    #[inline(never)]
+    pub fn key(mut self, key: usize) -> Self {
+        self.tag.key = Some(key.into());
+        self
+    }
+
+    #[inline(never)]
+    pub fn child(mut self, child: impl Into<Html>) -> Self {
+        self.tag.add_child(child.into());
+        self
+    }
+
+    /// An absent child keeps its place, so that its siblings keep their focus and text.
+    #[inline(never)]
+    pub fn maybe(self, child: Option<impl Into<Html>>) -> Self {
+        self.child(child.map_or_else(Html::default, Into::into))
+    }
+
+    pub fn children(self, mut children: impl Iterator<Item = El>) -> Self {
+        self.list(&mut children)
+    }
+
+    #[inline(never)]
+    fn list(self, children: &mut dyn Iterator<Item = El>) -> Self {
+        self.child(children.map(Html::from).collect::<Html>())
+    }
+
+    #[inline(never)]
+    pub fn listen(mut self, kind: ListenerKind, handler: Box<dyn Fn(Event)>) -> Self {
+        self.tag.add_listener(Rc::new(Handler(kind, handler)));
+        self
+    }
+
+    pub fn click(self, change: impl Fn(&mut Lab) + 'static) -> Self {
+        self.on_click(Box::new(change))
+    }
+
+    #[inline(never)]
+    fn on_click(self, change: Box<dyn Fn(&mut Lab)>) -> Self {
+        self.listen(ListenerKind::onclick, Box::new(move |_| lab::update(&mut |lab| change(lab))))
+    }
+
+    /// Calls back with the field's text on `oninput` or `onchange`.
+    #[inline(never)]
+    pub fn on_text(self, kind: ListenerKind, change: Change) -> Self {
+        self.listen(kind, Box::new(move |event| lab::update(&mut |lab| change(lab, &field_of(&event).value()))))
+    }
+}
+
+pub type Change = Box<dyn Fn(&mut Lab, &str)>;
+
+/// Selects and text areas are read as inputs, whose `value` they share.
+pub fn field_of(event: &Event) -> web_sys::HtmlInputElement {
+    JsValue::from(event.target()).unchecked_into()
+}
+
+impl From<El> for Html {
+    #[inline(never)]
+    fn from(El { mut tag, class }: El) -> Self {
+        if !class.is_empty() {
+            tag.add_attribute("class", class);
+        }
+        (*tag).into()
+    }
+}

@@ -1,0 +1,58 @@
+//! Keeps the work across a reload. Each tab has its own copy, so two tabs never overwrite each other; the browser
+//! also keeps the last tab's scenario, which the Examples menu offers.
+
+use super::host::{self, Store};
+use super::lab::{self, Lab};
+use super::opening;
+use super::views::lessons::{self, Bookmark};
+use super::words::{Message, word};
+use crate::scenario::Scenario;
+use serde::{Deserialize, Serialize};
+
+#[derive(Serialize, Deserialize)]
+struct Work {
+    /// The address that the work grew from.
+    hash: String,
+    scenario: String,
+    playing: bool,
+    lesson: Option<Bookmark>,
+}
+
+pub fn save(lab: &Lab) {
+    let scenario = lab.session.scenario().to_json();
+    host::keep(&scenario);
+    if lab.embedded || lab.opening.is_some() {
+        return;
+    }
+    if lab.course.is_none() && lab.session.has_acted() {
+        Store::Browser.set("last", &scenario);
+    }
+    let work = Work { hash: host::hash(), scenario, playing: lab.playing, lesson: lab.course.as_ref().map(|c| c.bookmark()) };
+    Store::Tab.set("work", &serde_json::to_string(&work).unwrap_or_default());
+}
+
+/// Restores this tab's work, and then follows the address if it is a new one.
+pub async fn restore() -> Result<(), Message> {
+    let stored = Store::Tab.get("work").filter(|_| !lab::read(|lab| lab.embedded));
+    let Some(work) = stored.and_then(|json| serde_json::from_str::<Work>(&json).ok()) else {
+        return opening::open_address().await;
+    };
+    let same_address = work.hash == host::hash();
+    let scenario = Scenario::from_json(&work.scenario).map_err(|error| word(&error))?;
+    if let Some(bookmark) = work.lesson.filter(|_| same_address) {
+        lessons::resume(bookmark).await?;
+    }
+    let arrange = |lab: &mut Lab| {
+        lab.playing = work.playing;
+        lab.tell_story(work.hash.strip_prefix("#example=").unwrap_or_default());
+        lessons::stage_step(lab);
+        lab.session.forget_history();
+    };
+    opening::open(scenario, &arrange).await?;
+    if same_address { Ok(()) } else { opening::open_address().await }
+}
+
+pub async fn open_last() -> Result<(), Message> {
+    let scenario = Scenario::from_json(&Store::Browser.get("last").unwrap_or_default()).map_err(|error| word(&error))?;
+    opening::open_plain(scenario, "", &opening::hold_still).await
+}

@@ -1,0 +1,863 @@
+# Text between backticks is shown as code.
+
+## The page
+
+views = Views
+view-playground = Playground
+view-lessons = Lessons
+view-compare = Compare
+view-keys = Your keys
+examples = Examples
+share = Share
+present = Present
+stop-presenting = Stop presenting
+shortcuts = Shortcuts
+open-full = Open in a full window
+notices = Notices
+dismiss = Dismiss
+cancel = Cancel
+cancelled = Cancelled.
+replaying = Replaying { $at } of { $target }
+apply = Apply
+add = Add { $what }
+remove-what = Remove { $what }
+open = Open
+open-what = Open { $what } in the Playground
+copy = Copy
+copy-what = Copy { $what }
+copied = Copied to the clipboard.
+all = all
+none = none
+nobody = nobody
+seconds = { $seconds } s
+null-key = no key
+
+## Saving and sharing
+
+open-file = Open a file
+open-last = Reopen my last work
+link = Link
+copy-link = Copy link
+save-file = Save as a file
+save-picture = Save the stage as PNG
+share-link = The link holds this whole run and the present moment. It replays the same anywhere, and nothing is uploaded.
+share-offline = A link from this offline copy would be a path on your disk. Save the run as a file and send that.
+share-too-long = This run is too long for a link. Save it as a file and send that.
+share-imported = This run holds keys from your file. Anyone with the link or file can read them.
+
+## The clock
+
+clock = Clock
+play = Play
+pause = Pause
+step = Step forward
+step-back = Step back
+next-timer = Next timer
+speed = Speed
+times = { $speed }×
+timeline = Timeline
+undo = Undo
+redo = Redo
+paused = paused
+resting = waiting for you
+slowed = heavy: clock slowed
+shortcut-play = Play or pause
+shortcut-step = Step forward
+shortcut-back = Step back
+shortcut-timer = Skip to the next timer
+shortcut-faster = Faster
+shortcut-slower = Slower
+shortcut-send = Send the record again
+shortcut-undo = Undo
+shortcut-redo = Redo
+shortcut-next = Next lesson step
+shortcut-previous = Previous lesson step
+shortcut-present = Presenter mode
+shortcut-help = This sheet
+shortcut-close = Close, or stop presenting
+shortcuts-hint = Single keys are off while a field has focus. Outside a lesson, Page Up and Page Down step the clock.
+
+## Composing a record
+
+compose = Produce
+key = Key
+key-placeholder = type anything
+no-key = null
+try-key = Try this one
+value = Value
+send = Send
+preview = → partition { $partition }
+empty-key = for the empty key
+send-paused = The clock is paused. Press play to see records move.
+more-fields = Partition, timestamp, serializer
+explicit-partition = Explicit partition (optional)
+timestamp = Timestamp in ms (optional)
+serializer = Serializer
+need-producer = Add a producer and a topic on the stage to send records.
+producer = Producer
+topic = Topic
+partition = Partition
+consumer = Consumer
+group = Group
+client = Client
+partitioner = Partitioner
+java-model = This client changes only the routing. Batching, retries and timeouts here are the Java producer's.
+producer-settings = Producer settings
+idempotence-off = Idempotence is off: it needs `acks=all` and retries.
+client-java = Java
+client-librdkafka = librdkafka (C, Python, .NET)
+client-librdkafka-murmur2 = librdkafka, murmur2_random
+client-librdkafka-fnv1a = librdkafka, fnv1a_random
+client-kafka-python = kafka-python
+client-kafkajs = KafkaJS
+client-kafkajs-legacy = KafkaJS before 2.0
+client-sarama = Sarama (Go)
+client-sarama-reference = Sarama, reference hash
+client-kafka-go-hash = kafka-go, Hash balancer
+client-franz-go = franz-go
+partitioner-default = Default (3.3 and later)
+partitioner-default-2-4 = Default of 2.4–3.2
+partitioner-default-2-3 = Default up to 2.3
+partitioner-round-robin = RoundRobinPartitioner
+partitioner-round-robin-double-call = RoundRobin of 2.4–3.9.1 (faulty)
+partitioner-random = Custom: random
+partitioner-category = Custom: category table
+row-keys = Keys of row { $row }
+row-partitions = Partitions of row { $row }
+pool-partitions = Partitions for all other keys
+other-keys = All others, by hash
+categories-hint = Separate with commas. Several partitions split a key. Apply to get more rows.
+
+## Traffic
+
+traffic = Traffic
+traffic-running = Traffic: { $rate } a second
+key-source = Keys
+source-users = N users, evenly
+source-zipf = N users, Zipf
+source-list = A list, in turn
+source-cycle = N keys, in turn
+source-none = No key
+source-zodiac = The 12 zodiac signs
+source-initials = Pinyin initials
+source-surnames = Chinese surnames
+source-song = Song dynasty (赵 is 30%)
+source-weighted = My own weights
+key-list = List, separated by commas
+key-count = N
+weights = One key and its weight a line
+surnames-approximate = Approximate. The order and the top three counts are the Ministry of Public Security's (2007); most other counts are estimated.
+surnames-short = Surname counts are approximate.
+value-bytes = Value size in bytes
+rate = Records a second
+start-traffic = Start
+stop-traffic = Stop
+burst-count = Records at once
+burst = Burst
+
+## The stage
+
+stage = Stage
+producers = Producers
+topics = Topics
+groups = Consumer groups
+sent-count = { $count } sent
+failed-count = { $count } failed
+read-count = { $count } read
+unread-count = { $count } unread
+lost-count = { $count } lost
+twice-count = { $count } twice
+skipped-count = { $count } skipped
+reordered-count = { $count } out of order
+idle-count = { $idle } of { $count } idle
+partition-count = { $count ->
+        [one] 1 partition
+       *[other] { $count } partitions
+    }
+buffer-used = buffer { $used }% full
+blocked = send() is blocked
+broker = Broker { $broker }
+fault-hang = hung
+fault-slow = +{ $ms } ms
+fault-stop = stopped
+no-leader = No leader
+no-leader-short = none
+by-broker = By broker
+heat-legend = A cell is a partition, labelled with its consumer in { $group }. Darker holds more.
+record-title = { $key } at offset { $offset }
+skip-wait = { $what } Click to skip the wait.
+status-idle = idle
+status-joining = waiting for partitions
+status-evicted = evicted
+life-stalled = stalled
+life-crashed = crashed
+life-closed = closed
+life-failed = threw an exception
+wait-max-block-ms = `max.block.ms`: then the blocked `send()` gives up, and its record fails.
+wait-linger-ms = `linger.ms`: the batch waits for more records before it leaves.
+wait-request-timeout-ms = `request.timeout.ms`: then the producer closes the connection and queues its batches again.
+wait-delivery-timeout-ms = `delivery.timeout.ms`: then the oldest batch fails and frees its memory.
+wait-metadata-max-age-ms = `metadata.max.age.ms`: the client works from old metadata, and notices new partitions or topics only at its next refresh.
+wait-broker-session-timeout-ms = `broker.session.timeout.ms`: then the controller misses this broker, and elects new leaders.
+wait-replica-lag-time-max-ms = `replica.lag.time.max.ms`: a follower that has not caught up by then leaves the in-sync set.
+wait-log-retention-check-interval-ms = `log.retention.check.interval.ms`: old segments are deleted only at the broker's next check.
+wait-group-initial-rebalance-delay-ms = `group.initial.rebalance.delay.ms`: an empty group waits for more consumers before its first assignment.
+wait-group-share-record-lock-duration-ms = `group.share.record.lock.duration.ms`: then unacknowledged records go to another consumer.
+wait-session-timeout-ms = `session.timeout.ms`: the group keeps this member's partitions for it until then, and nobody reads them.
+wait-max-poll-interval-ms = `max.poll.interval.ms`: without a `poll()` by then, the consumer leaves the group.
+wait-heartbeat-interval-ms = `heartbeat.interval.ms`: a member hears of a change only in the answer to its next heartbeat.
+wait-auto-commit-interval-ms = `auto.commit.interval.ms`: then its positions are committed.
+wait-restart = The process is restarting.
+
+## Why? for records
+
+why = Why?
+explanation = Explanation
+deselect = Back to the next record
+journal = What happened
+events = Events
+journal-empty = Nothing yet. Send a record, or add a consumer.
+tour-title = Start here
+tour-key = Type a key and press Send. The key's hash picks the partition, exactly as in a real client.
+tour-log = The record joins that partition's log, then follows the line to the one consumer that owns it.
+tour-select = Click anything on the stage to see why it is so, and to change it.
+next-record = The next record
+no-bytes = (none)
+step-bytes = { $count ->
+        [one] 1 byte
+       *[other] { $count } bytes
+    } as { $serializer }
+step-hash = { $function } hash
+step-mask = Clear the sign bit
+step-abs = Absolute value
+step-unsigned = Read as unsigned
+step-modulo = Modulo the { $count } partitions
+result-partition = Partition { $partition }
+route-hash = The same key gives the same partition, as long as the count stays the same.
+route-explicit = The record names its partition. That beats every partitioner and the key.
+route-listed = The category table lists this key. A custom partitioner beats the key's hash.
+route-split = The category table splits this key: its records take its partitions in turn, and lose their order.
+route-pooled = The category table does not list this key, so it goes to the pool: by its hash modulo the pool's size, or in turn without a key.
+route-key-ignored = The key is stored, but this partitioner does not look at it.
+route-empty-as-null = librdkafka's default treats the empty key as no key.
+route-empty-key = The empty string is a key like any other. Tick null to send no key at all.
+route-out-of-range = The producer knows of only { $count } partitions. `send()` will block for `max.block.ms` ({ $ms } ms) waiting for more, then fail.
+route-stale = The topic has { $count } partitions, but this producer still knows of { $known }. Skip its `metadata.max.age.ms` wait to see the change.
+route-sticky-bytes = This partition has taken { $bytes } of { $size } bytes so far.
+route-reader = { $consumer } reads it for { $group }.
+spread-sticky-bytes = Nothing is hashed. The producer sticks to one random partition until it has taken `batch.size` bytes, then draws again, favouring short queues.
+spread-sticky-batch = Nothing is hashed. The producer sticks to one partition until its batch is full or sent, then moves to a different one at random.
+spread-sticky-time = Nothing is hashed. librdkafka keeps one random partition for `sticky.partitioning.linger.ms`, then draws again.
+spread-sticky-franz = Nothing is hashed. franz-go sticks to one partition for 64 KiB, then draws again, favouring short queues.
+spread-rotation = Nothing is hashed. Records take the partitions that have a leader in turn.
+spread-blind-rotation = Nothing is hashed. Records take all partitions in turn, even one without a leader.
+spread-round-robin = Each partition gets one record per cycle. A real producer's order within the cycle may differ.
+spread-double-call = KAFKA-9965: when a record opens a batch, the producer asks the partitioner twice and discards the first answer. With an even count, half the partitions starve.
+spread-random = Nothing is hashed. Each record goes to a random partition that has a leader; this is the next draw.
+last-send = Last outcome:
+offset = Offset
+timestamp-kind = { $clock }
+key-size = Key bytes
+value-size = Value bytes
+generated-value = (generated)
+record-gone = The lab no longer remembers this record in detail. Rewind to see it.
+record-uncommitted = It is above the high watermark ({ $watermark }): not every in-sync replica has it, so consumers cannot see it yet.
+outcome-acknowledged = Acknowledged after { $ms } ms, with `acks={ $acks }`.
+outcome-unconfirmed = With `acks=0` the producer expects no answer, so it never learns the offset or the broker's timestamp.
+fate-read = { $group } has read it. It stays in the log.
+fate-unread = { $group } has not read it.
+fate-twice = { $group } processed it more than once: a consumer went back to the committed offset, or to a seek.
+fate-skipped = { $group } skipped it: a consumer started, or committed, beyond it.
+fate-settled = { $group } has settled it.
+fate-shared = { $group }: { $state }, delivery count { $deliveries }.
+failure-buffer-exhausted = BufferExhaustedException: no buffer memory came free within `max.block.ms` ({ $ms } ms).
+failure-no-such-partition = TimeoutException: partition { $partition } was still not among the topic's { $partitions } after `max.block.ms` ({ $ms } ms).
+failure-delivery-timeout = TimeoutException: the batch was not acknowledged within `delivery.timeout.ms` ({ $ms } ms). It may still have been written.
+failure-too-large = RecordTooLargeException: { $bytes } bytes is more than `max.request.size` or `buffer.memory` allows ({ $limit }).
+failure-request-timeout = TimeoutException: no answer within `request.timeout.ms`, and no retries are left.
+failure-network = NetworkException: the connection closed, and no retries are left.
+failure-not-leader = NotLeaderOrFollowerException: that broker no longer leads the partition, and no retries are left.
+failure-not-enough-replicas = NotEnoughReplicasException: fewer replicas are in sync than `min.insync.replicas`.
+failure-not-enough-replicas-after-append = NotEnoughReplicasAfterAppendException: it was written, but the in-sync set fell under `min.insync.replicas`.
+failure-out-of-order = OutOfOrderSequenceException: an earlier batch is missing, and no retries are left.
+failure-bad-timestamps = The broker refused the batch for its timestamps.
+failure-invalid-timestamp = InvalidTimestampException: the timestamp is further from the broker's clock than `message.timestamp.after.max.ms` or `before.max.ms` allows.
+failure-invalid-record = InvalidRecordException: this and other records in its batch have timestamps that the topic does not allow.
+failure-batch-mate = KafkaException: another record in its batch had a bad timestamp, and the broker refuses a batch whole.
+
+## Why? for the cluster
+
+why-producer = `send()` puts a record in its partition's batch, which leaves when full or after `linger.ms` ({ $linger } ms). All partitions share one buffer of { $buffer }.
+why-blocked-memory = The buffer is full, so `send()` waits, and nothing is sent to any partition. The waiting record is for { $partition }, while { $hog } holds { $share } of the memory.
+why-blocked-metadata = `send()` waits for partition { $partition } to appear in the topic's metadata.
+acknowledged = Acknowledged
+failed = Failed
+pending = Pending
+buffer = Buffer
+buffer-free = Free buffer
+outcomes = Recent outcomes
+remove-producer = Remove producer
+why-broker = It stores what is sent to the partitions that it leads, and copies the ones that it follows.
+why-broker-hung = Its disk hangs, so it neither writes nor answers. It still sends heartbeats, so no election replaces it.
+why-broker-slow = Each request, and each copy as a follower, takes { $ms } ms longer.
+why-broker-stopped = It is down, but the controller has not noticed. It is still named as leader and in-sync replica.
+why-broker-fenced = The controller has fenced it and taken it out of the in-sync sets. Its partitions got new leaders where a replica qualified.
+leads = Leads
+follows = Follows
+hang-disk = Hang its disk
+stop-broker = Stop it
+bring-back = Bring it back
+slow-ms = Delay in ms
+slow-down = Slow it
+cluster-settings = Cluster settings
+add-broker = Add a broker
+why-topic = A topic is { $count } separate logs, with a replication factor of { $replicas }. Order holds inside a partition, never across them.
+why-topic-balance = So far the busiest holds { $ratio } the mean, and { $empty } are empty.
+new-topic = New topic
+why-new-topic = A name may hold ASCII letters, digits, `.`, `_` and `-`. Partitions can be added later, but never removed.
+topic-name = Name
+create-topic = Create topic
+delete-topic = Delete topic
+topic-settings = Topic settings
+grow-to = New partition count
+add-partitions = Add partitions
+cannot-shrink = The count can only go up.
+moves = With { $partitions } partitions, { $moved } of { $count } keys ({ $share }) would move. Their old records stay where they are.
+moves-unknown = Send some keys first to see which would move.
+why-leaderless = No replica qualifies as leader, so nothing can be written or read. Keyed records still choose it, and wait.
+why-under-minimum = Only { $count } in sync, under `min.insync.replicas` ({ $minimum }): `acks=all` is refused, and the high watermark stands still.
+why-watermark = { $count } records wait for a follower. Consumers read only below the high watermark, and `acks=all` waits for it too.
+why-lost = An election lost { $count } acknowledged records that the new leader had not copied, the last being { $records }.
+why-no-groups = There is no consumer group yet.
+leader = Leader
+leader-epoch = broker { $broker }, epoch { $epoch }
+replicas = Replicas
+isr = In sync
+log-start = Log start offset
+high-watermark = High watermark
+log-end = Log end offset
+newest-records = Newest records
+
+## Why? for groups
+
+grant-run = Range splits each topic by itself: { $partitions } partitions over { $subscribers } subscribers in name order. Number { $seat } gets { $first } to { $last }.
+grant-dealt = Round robin deals all partitions around the { $members } members in name order, passing over those not subscribed. Card { $card } fell to seat { $seat }.
+grant-kept = It owned this partition before, and balance did not need it moved.
+grant-below-quota = The partition was free, and this member had fewer than its fair share of { $quota }.
+grant-extra = Every member gets { $quota }, and this partition was one of those left over.
+grant-lightest = The partition was free, and this was its topic's least loaded subscriber, with { $load }.
+grant-levelled = It moved here to even the load: its holder had { $from } partitions, and this member { $to }.
+grant-shared = A share group gives each partition up to { $holders } members, dealt in rotation.
+grant-withheld = It is meant for this member, but withheld until its old owner lets go.
+owner-manual = It named the partition in `assign()`; the group had no say.
+owner-leaving = The new assignment takes it away, and the consumer has yet to let go.
+unread-absent = Nobody in { $group } reads it. It still belongs to { $consumer }, which is gone, until that member returns or its session expires.
+unread-unwanted = Nobody in { $group } reads it, because no running member subscribes to { $topic }.
+unread-unnoticed = Nobody in { $group } reads it. It is newer than the group's metadata, and is assigned after the next refresh.
+unread-rebalancing = Nobody in { $group } reads it until the rebalance hands it to its new owner.
+offsets-line = Position { $position } · committed { $committed } · lag { $lag }
+state-empty = The group has no members. Its committed offsets remain.
+state-preparingrebalance = The coordinator waits for every member to rejoin. Each hears of it in a heartbeat, and rejoins in `poll()`.
+state-completingrebalance = All have rejoined, and the leader is running the assignor.
+state-assigning = Something changed. The broker computes a new target on a heartbeat.
+state-reconciling = Members move toward the target, each through its own heartbeats.
+assignor-range = `range` cuts each topic into runs, one per subscriber in name order, so the first names get every topic's leftovers.
+assignor-roundrobin = `roundrobin` deals the partitions of all topics around the members, whoever owned them before.
+assignor-sticky = `sticky` evens the load, and moves as few partitions as it can.
+assignor-cooperative-sticky = `cooperative-sticky` is sticky, but hands a partition over only after its owner has let go.
+assignor-uniform = `uniform` runs on the broker. It evens the load and moves few partitions.
+assignor-server-range = The broker's `range` cuts each topic into runs, one per subscriber.
+assignor-share = The share assignor lets several members hold one partition.
+protocol-eager = Eager: every member gives up everything, then waits for the slowest to rejoin.
+protocol-cooperative = Cooperative: members keep reading. Only the partitions that move pause, over two rebalances.
+protocol-kip-848 = KIP-848: the broker assigns, and nobody waits for the whole group. A partition pauses from its release to its new owner's next heartbeat.
+protocol-share = Each record is locked for one consumer until it is accepted, released or rejected. Order is not kept.
+state = State
+generation = Generation
+group-leader = Group leader
+group-epoch = Group epoch
+target-epoch = Target epoch
+member-epoch = Member epoch
+member-id = Member id
+unread = Unread
+committed-lag = Lag behind the commit
+processed = Processed
+processed-twice = Processed again
+skipped = Skipped
+out-of-order = Out of order
+archived = Archived
+assignment = `assignment()`
+in-hand = Polled, not yet processed
+offsets = Offsets
+order-broke = Order broke for { $key }: { $late } was sent before { $early }, but processed after it.
+order-kept = Every key has been processed in order.
+order-split = The key is split over several partitions.
+order-spread = Records that are not hashed are spread over partitions.
+order-added-partitions = Added partitions moved the key while its old records were unread.
+order-explicit = An explicit partition put one of them elsewhere.
+order-route-changed = They were routed by different clients, tables or partitioners.
+order-retried = A retry, or another producer, wrote the later one first.
+order-shared = Share consumers work on one partition side by side.
+order-reread = A consumer went back for a record that had been skipped.
+why-owner = { $count ->
+        [one] It reads one partition for its group.
+       *[other] It reads { $count } partitions for its group.
+    }
+why-joining = `assignment()` is empty until `poll()` completes the join and the group hands it partitions.
+why-idle = It is idle. A partition has one owner in a group, and its topics have { $total } partitions for { $rivals } subscribers. It is a standby until one leaves or partitions are added.
+why-idle-range = It is idle, though there are { $total } partitions for { $rivals } members. Range splits each topic by itself, and no topic has more than { $most }, so the same first names get them all. Try `roundrobin`.
+why-no-topics = It is idle: its subscription covers no topic that exists. A pattern must match a whole name.
+why-unsubscribed = It has no subscription. `poll()` would throw `IllegalStateException`, so it does not poll.
+why-assign = It reads what it named in `assign()`. It joins no group and never rebalances, so others may read the same partitions.
+why-evicted = It did not call `poll()` within `max.poll.interval.ms` ({ $ms } ms) and has left the group. It works on, but cannot commit, so its records will be processed again.
+why-stalled = Its application is stuck and does not call `poll()`. Heartbeats go on in the background, so the group still trusts it.
+why-crashed = It died without leaving or committing. The next owner starts from the last commit.
+why-closed = It called `close()`, and gave up its partitions. A static member keeps its place until its session expires.
+why-failed = `poll()` threw an exception, and the application ended.
+exception-inconsistent-protocol = InconsistentGroupProtocolException: it lists no assignment strategy that all members support.
+exception-fenced-instance = FencedInstanceIdException: a newer process joined with the same `group.instance.id`.
+exception-unreleased-instance = UnreleasedInstanceIdException: a member that has not left holds this `group.instance.id`.
+exception-commit-failed = CommitFailedException: it is no longer a member, and its partitions may have a new owner.
+exception-commit-without-membership = CommitFailedException: an `assign()` consumer cannot commit while its `group.id` has members, however promptly it polls.
+exception-rebalance-in-progress = RebalanceInProgressException: it committed while rejoining the group.
+exception-no-offset = NoOffsetForPartitionException: { $topic }-{ $partition } has no commit, and `auto.offset.reset` is `none`.
+exception-out-of-range = OffsetOutOfRangeException: its offset is outside the log of { $topic }-{ $partition }, and `auto.offset.reset` is `none`.
+
+## Controls for groups
+
+protocol = Protocol
+kind-classic = classic
+kind-consumer = consumer (KIP-848)
+kind-share = share group (KIP-932)
+assignor = Assignor
+processing-rate = Each consumer handles { $rate } records a second.
+processing-instant = Milliseconds of work per record; 0 is instant.
+group-settings = Settings for all its consumers
+consumer-settings = Consumer settings
+restarts-hint = Changing a Kafka setting restarts the consumer. Names that start with `app.` describe the application.
+reset-offsets = Reset offsets
+close-all = Close all consumers
+start-all = Start all
+reset = Reset
+to-offset = earliest, latest or an offset
+remove-group = Remove group
+action-start = Start
+action-close = Close
+action-crash = Crash
+action-stall = Stall
+action-restart = Restart
+action-remove = Remove
+resume = Resume
+seek = Seek
+seek-now = seek()
+subscription = Subscription
+subscription-topics = A list of topics
+subscription-pattern = A pattern (Java)
+subscription-re2j = A pattern (RE2/J, on the broker)
+subscription-assign = Manual assign()
+pattern = Pattern
+pattern-hint = It must match a whole name, as in `order.*`
+pattern-matches = Matches { $topics }
+pattern-matches-none = Matches no topic. It must match a whole name, and case matters.
+assign-partitions = Partitions, as in orders-0, orders-1
+call-subscribe = subscribe()
+call-assign = assign()
+unsubscribe = unsubscribe()
+unsubscribe-first = Call unsubscribe() first
+
+## Charts
+
+charts = Charts
+chart-skew = Skew
+chart-time = Over time
+chart-ownership = Ownership
+chart-describe = --describe
+chart-code = Code
+chart-table = Table
+busiest-over-mean = busiest ÷ mean
+empty-partitions = empty
+bar-title = Partition { $partition }: { $share } of the load, from { $count } keys: { $keys }
+skew-label = Load per partition. The busiest has { $ratio } the mean, and { $empty } are empty.
+skew-empty = Send records or start traffic to see how the load falls.
+skew-by-weight = By the traffic's weights; the line is the mean.
+skew-observed = By the records in the logs; the line is the mean.
+collisions = Keys that collide: { $list }
+time-empty = The charts begin after the first second.
+time-acked = Acknowledged a second
+time-failed = Failed a second
+time-lag = Lag (unread)
+time-legend = The last 60 seconds. A red line marks a fault.
+nobody-for = Nobody, for { $seconds } s
+ownership-summary = { $group }: { $moved } moved, { $paused } paused, { $seconds } s unread in all. Stripes: nobody was reading.
+describe-share = `kafka-consumer-groups` does not describe share groups. Select a record to see its state and delivery count.
+table-reader = { $consumer }, { $count } unread
+head-partition = Partition
+head-partitions = Partitions
+head-targets = Partitions
+head-keys = Keys
+head-key = Key
+head-memory = Memory
+head-batches = Queued
+head-in-flight = In flight
+head-offset = Offset
+head-timestamp = Timestamp
+head-position = Position
+head-committed = Commit
+head-lag = Lag
+head-leader = Leader
+head-records = Records
+head-newest = Newest keys
+head-share = Share
+head-client = Client
+head-rule = Hash · sign rule
+head-remedy = To agree with Java
+head-open = Playground
+
+## The planner
+
+plan = Plan it for me
+plan-title = A category plan
+plan-needs-traffic = The planner works from key weights. Start steady traffic to this topic first.
+apply-plan = Apply plan
+may-split = Allow splitting a key
+before = Before
+after = After
+plan-shape = Keys with a partition of their own: { $alone }. Sharing: { $sharing }. Pooled by hash: { $pooled }.
+plan-keeps-order = Every key stays in one partition, and keeps its order.
+plan-splits = Split, and so no longer in order: { $keys }.
+plan-moves-keys = Switching moves keys once. Let consumers catch up first, if order matters.
+obstacle-too-big = No plan reaches 1.05×: { $key } alone is { $ratio }× the mean. Only splitting it helps.
+obstacle-does-not-fit = The best plan found misses 1.05×: { $key }, at { $ratio }× the mean, has to share a partition. Try another partition count.
+export-java = Save as Java
+export-python = Save as Python
+
+## Lessons
+
+lesson = Lesson
+lessons-intro = Three to six minutes each: predict, run, explain, then a challenge. They run on the live Playground, so you can wander off at any step.
+lesson-start = Start here
+lesson-done = Done
+lesson-resume = Back to “{ $title }”
+open-lesson = Open a lesson file
+lesson-step = Step { $step } of { $count }
+kind-predict = Predict
+kind-run = Watch
+kind-explain = Explain
+kind-challenge = Challenge
+predicted-right = You were right: { $answer }.
+predicted-wrong = Not quite. The answer: { $answer }.
+predicted-nothing = The answer: { $answer }.
+challenge-met = Solved.
+challenge-wrong = Not that one. Look at the stage again.
+challenge-first = First reach the goal on the stage.
+hint = Hint
+show-me = Show me
+replay = Replay
+restart-step = Reset step
+run-it = Run it
+next = Next
+back = Back
+all-lessons = All lessons
+leave-lesson = Leave the lesson
+
+## Compare
+
+compare-assignors = Assignors
+compare-protocols = Protocols
+compare-clients = Clients
+compare-intro-assignors = One group under every assignor. Let a member join or leave to see what each one moves.
+compare-intro-protocols = The same change, five seconds in, under each protocol with its sticky assignor.
+compare-intro-clients = One key under every client's default partitioner.
+compare-empty = List at least one member to compare.
+compare-topics = Topics: a name and a partition count a line
+compare-members = Members, one a line
+compare-members-hint = A member reads every topic, unless you list some: `c1: orders, payments`
+from-playground = From the Playground
+wide-group = 8 topics, 30 consumers
+change = What happens
+change-none = Nothing
+change-join = A member joins
+change-leave = { $member } leaves
+change-restart = A rolling restart
+busy = The first member polls
+busy-for = { $seconds ->
+        [0] all the time
+       *[other] every { $seconds } s
+    }
+load-range = Partitions each
+idle-members = Idle members
+partitions-moved = Partitions moved
+partitions-paused = Partitions paused
+time-unread = Unread, all partitions added up
+rebalances = Rebalances
+rounds = Rounds
+member-bars = A bar per member
+moved-legend = A partition marked + has just moved to that member.
+rebalancing-eager = Eager
+rebalancing-cooperative = Cooperative
+rebalancing-kip-848 = KIP-848
+protocols-legend = Stripes: nobody was reading. Eager's pause is as long as its slowest member takes to call `poll()`, so try another pace. A rolling restart covers the first { $most } members.
+not-hashed = not hashed
+agrees = Always agrees
+agrees-by-chance = Only by chance here:
+
+## Your keys
+
+keys-intro = See how your real keys would fall on a topic. They are read in this browser, and never leave it.
+paste-keys = Paste keys here, or drop a file on this page
+analyse = Analyse
+choose-file = Choose a file
+try-sample = Try a sample
+pasted = Pasted keys
+sample-name = Surnames, in thousands (approximate)
+key-formats = One key a line, a table with keys and counts, or the output of `uniq -c`, `kcat -J` or `kafka-console-consumer` with `print.key=true`. Up to 1 GiB.
+encoding = Encoding
+layout = Layout
+format-lines = One key a line
+format-table = Table
+format-uniq-c = uniq -c
+format-console = Console consumer
+format-kcat = kcat -J
+skip-rows = Rows to skip
+separator = Separator
+separator-comma = Comma
+separator-semicolon = Semicolon
+separator-tab = Tab
+separator-bar = Vertical bar
+separator-colon = Colon
+separator-space = Space
+key-column = Key column
+count-column = Count column
+column = Column { $number }
+one-record-each = None
+has-nulls = Some keys are null
+null-marker = Null marker
+preview-title = Preview
+confirm-layout = The preview is right
+reading = Reading the file
+analysing = Analysing
+read-again = Read it again
+grown-to = Growing to
+other-client = Against client
+figure-records = records
+figure-distinct = distinct keys
+figure-nulls = null keys
+remark-nulls = Null keys are not hashed, so they are left out of the bars.
+remark-null-text = The text `null` was counted as a key. If it means no key, tick “Some keys are null”.
+remark-padded = { $count } keys begin or end with white space. Clients hash that too.
+remark-busiest = The bars show the { $count } busiest partitions.
+drive-playground = Run in the Playground
+export-csv = Save as CSV
+hottest = Hottest keys
+by-count = Busiest ÷ mean, by partition count
+what-if = What would change
+report-moved = Going from { $from } to { $to } partitions moves { $keys } of the keys, which carry { $records } of the records.
+report-disagree = { $client } and { $other } disagree on { $keys } of the keys, which carry { $records } of the records.
+keys-file-too-large = The file is over the limit of 1 GiB, or more than this browser has memory for.
+keys-too-many-keys = The file has more than { $limit } distinct keys, which is the limit.
+keys-undecodable = The file is not valid { $encoding } text. Choose its encoding (Excel in China saves GB18030, in Taiwan Big5), or save it as CSV first.
+keys-unknown-encoding = “{ $encoding }” is not a known encoding. Try utf-8, gb18030 or big5.
+keys-unreadable = The file could not be read. It may have been changed or moved; choose it again.
+keys-binary = The file holds NUL characters, so it is binary or in another encoding. If it is UTF-16, choose that encoding.
+keys-empty = There are no keys here.
+keys-line-too-long = Line { $line } does not end within 32 MiB. A quote may be left open.
+keys-key-too-long = The key on line { $line } is over the limit of 64 KiB.
+keys-bad-count = Line { $line }: “{ $text }” is not a whole count. Fix it, or change the count column or the rows to skip.
+keys-missing-column = Line { $line } has no column { $column }. Check the separator; a value with a line break also causes this.
+keys-extra-column = Line { $line } has more columns than the rows above it. A key that holds the separator needs quotes.
+keys-not-kcat = Line { $line } is not a `kcat -J` record with a text or null `key`.
+keys-no-separator = This layout needs a separator of one character.
+keys-bad-key = The key “{ $text }” is not a valid { $serializer }.
+keys-bad-partitions = The number of partitions must be a whole number from 1 to { $limit }.
+keys-unsure = The file can be read in more than one way. { $doubt }
+doubt-which-column = It is not clear which column holds the key. Choose it, or head it `key`.
+doubt-separator-in-keys = “{ $separator }” may separate columns, or be part of every key. Choose the layout, or add a header with `key`.
+doubt-count-or-value = Column { $column } may hold counts, or other numbers. Choose the count column, or head it `count`.
+doubt-count-or-key = The number that starts each line may be a count from `uniq -c`, or part of the key. Choose the layout.
+doubt-title = “{ $text }” may be a title, or a key. Set the rows to skip, or remove it.
+doubt-quotes = The quotes may be part of the keys (one key a line), or only wrap them (table). Choose the layout.
+doubt-spaces = Most keys begin or end with white space, which would be hashed too. Confirm that it is meant, or remove it.
+doubt-json = This looks like one JSON document. Give one key, or one `kcat -J` record, a line.
+
+## The event log
+
+note-stored = { $key } was stored in { $topic }-{ $partition } at offset { $offset }.
+note-read = { $consumer } read { $key } from { $topic }-{ $partition }.
+note-burst = { $producer } sent a burst of { $count }.
+note-traffic-started = { $producer } now sends { $rate } a second.
+note-traffic-stopped = { $producer } stopped its traffic.
+note-configured = { $target } now has `{ $changes }`.
+note-added = { $target } was added.
+note-removed = { $target } was removed.
+note-send-failed = { $producer }: { $failure }
+note-send-blocked = { $producer } is blocked in `send()`.
+note-request-timed-out = { $producer } got no answer from broker { $broker }, and closed the connection.
+note-partitions-added = { $topic } now has { $partitions } partitions.
+note-partitions-noticed = { $client } noticed that { $topic } has { $partitions } partitions.
+note-broker-hung = Broker { $broker }'s disk hangs.
+note-broker-slow = Broker { $broker } now takes { $ms } ms a request.
+note-broker-stopped = Broker { $broker } stopped.
+note-broker-back = Broker { $broker } is healthy again.
+note-broker-fenced = The controller missed broker { $broker }, and fenced it.
+note-elected = Broker { $broker } now leads { $topic }-{ $partition }{ $clean ->
+        [false] , by an unclean election.
+       *[true] .
+    }
+note-leaderless = { $topic }-{ $partition } has no leader.
+note-left-isr = Broker { $broker } fell out of sync for { $topic }-{ $partition }.
+note-rejoined-isr = Broker { $broker } is back in sync for { $topic }-{ $partition }.
+note-lost = { $topic }-{ $partition } lost { $count } acknowledged records.
+note-expired = Retention deleted { $topic }-{ $partition } up to offset { $start }.
+note-started = { $consumer } started polling.
+note-closed = { $consumer } closed.
+note-crashed = { $consumer } crashed. The group does not know yet.
+note-stalled = { $consumer } stopped calling `poll()`.
+note-threw = { $consumer }: { $exception }
+note-rebalancing = { $group } began a rebalance.
+note-generation = { $group } is in generation { $generation }: { $leader } leads, and ran { $assignor }.
+note-target = The broker ran { $assignor } for { $group }, at epoch { $epoch }.
+note-session-expired = { $group } gave up on { $consumer }.
+note-evicted = { $consumer } missed `max.poll.interval.ms`, and left the group.
+note-returned = { $consumer } took its old place, without a rebalance.
+note-assigned = { $consumer } got { $partitions } (`onPartitionsAssigned`).
+note-revoked = { $consumer } gave up { $partitions } (`onPartitionsRevoked`).
+note-partitions-lost = { $consumer } found that it was out (`onPartitionsLost`), and rejoins.
+note-sharing = { $consumer } now shares [{ $partitions }].
+note-skipped = { $consumer } started past { $count } records of { $topic }-{ $partition } that the group never processed.
+note-offsets-reset = The offsets of { $group } were reset.
+note-locks-expired = Locks on { $topic }-{ $partition } expired, so { $group } gets those records again.
+
+## Refusals and errors
+
+refusal-limit = That is over the limit of { $limit } { $what ->
+        [brokers] brokers
+        [topics] topics
+        [partitions] partitions
+        [producers] producers
+        [groups] groups
+        [consumers] consumers
+        [rate] records a second
+        [burst] records in a burst
+        [source-keys] keys in a key source
+        [keys] distinct keys in a run
+        [value-bytes] bytes in a value
+       *[backlog] sends waiting behind a blocked one
+    }.
+refusal-turnover = A run can create at most { $limit } of these, deleted ones included.
+refusal-unknown = There is nothing named “{ $text }”.
+refusal-name-taken = The name “{ $text }” is taken.
+refusal-bad-name = “{ $text }” is not a valid name. { $name }
+refusal-topic-collides = InvalidTopicException: “{ $text }” collides with “{ $other }”, since metrics write `.` as `_`.
+refusal-no-partitions = InvalidPartitionsException: a topic needs at least one partition.
+refusal-shrink = InvalidPartitionsException: { $topic } has { $partitions } partitions, and the count can only go up. Kafka never removes a partition, since its records and offsets would have nowhere to go.
+refusal-replicas = InvalidReplicationFactorException: each replica needs its own broker, so the factor must be from 1 to the { $brokers } that are available.
+refusal-replica-assignment = InvalidReplicaAssignmentException: every partition needs the same number of different, available brokers.
+refusal-bad-key = “{ $text }” cannot be serialized. { $serializer }
+refusal-negative-partition = IllegalArgumentException: the partition ({ $partition }) cannot be negative. `ProducerRecord` throws before anything is sent.
+refusal-negative-timestamp = IllegalArgumentException: the timestamp cannot be negative. `ProducerRecord` throws before anything is sent.
+refusal-no-keys = The key source needs at least one key with a weight above 0.
+refusal-no-rate = The rate or count must be at least 1.
+refusal-categories = The category table cannot be used. { $category }
+refusal-unknown-setting = The lab has no setting `{ $setting }` here.
+refusal-bad-setting = ConfigException: “{ $value }” is not a valid value for `{ $setting }`.
+refusal-setting-range = `{ $setting }` takes a whole number from { $min } to { $max } here.
+refusal-setting-choice = `{ $setting }` must be one of: { $choices }.
+refusal-idempotence-needs-acks = ConfigException: `enable.idempotence` needs `acks=all` and `retries` above 0.
+refusal-idempotence-in-flight = ConfigException: with idempotence, `max.in.flight.requests.per.connection` can be at most 5.
+refusal-delivery-timeout = ConfigException: `delivery.timeout.ms` must be at least `linger.ms` plus `request.timeout.ms`, which is { $least }.
+refusal-batch-over-buffer = `batch.size` is more than `buffer.memory`, so no batch would ever fit.
+refusal-wrong-protocol = ConfigException: `{ $setting }` cannot be set under the { $protocol } protocol.
+refusal-heartbeat-over-session = `heartbeat.interval.ms` must be lower than `session.timeout.ms`.
+refusal-group-only = In the lab, `{ $setting }` is set for a whole group.
+refusal-consumer-only = `{ $setting }` must differ between consumers, so set it on each.
+refusal-mixed-subscription = IllegalStateException: Subscription to topics, partitions and pattern are mutually exclusive.
+refusal-blank-topic = IllegalArgumentException: a topic name cannot be blank.
+refusal-bad-pattern = { $pattern }
+refusal-re2j-needs-new-protocol = UnsupportedOperationException: an RE2/J pattern needs `group.protocol=consumer`.
+refusal-share-topics-only = A share consumer subscribes to a list of topics. It has no patterns, `assign()` or `seek()`.
+refusal-share-group-full = GroupMaxSizeReachedException: a share group takes at most { $limit } members.
+refusal-not-assigned = IllegalStateException: No current assignment for partition { $topic }-{ $partition }.
+refusal-not-running = { $consumer } is not running.
+refusal-group-active = Offsets can be reset only while { $group } has no members. Close its consumers first.
+name-empty = It is empty.
+name-dots = It cannot be `.` or `..`
+name-too-long = It is longer than { $limit } characters.
+name-bad-character = Kafka allows only ASCII letters, digits, `.`, `_` and `-`, not “{ $character }”.
+serializer-not-int = An int key is a whole number from −2147483648 to 2147483647.
+serializer-not-long = A long key is a whole number that fits 64 bits.
+serializer-not-uuid = A uuid key looks like 123e4567-e89b-12d3-a456-426614174000.
+serializer-not-hex = A hex key is pairs of the digits 0–9 and a–f.
+serializer-too-long = The key has { $bytes } bytes, over the limit of 64 KiB.
+category-missing-partition = It names partition { $partition }, but the topic's last is { $last }.
+category-empty-row = Row { $row } needs both keys and partitions.
+category-repeated-key = It lists { $key } twice.
+category-bad-key = { $key } is not a valid { $serializer }.
+pattern-empty = IllegalArgumentException: the pattern cannot be empty.
+pattern-too-long = The pattern is over the limit of { $limit } characters.
+pattern-syntax = The pattern is not valid: { $detail }
+pattern-not-re2j = InvalidRegularExpression: RE2/J has no look-around, backreferences or possessive quantifiers.
+pattern-too-costly = The pattern backtracks more than the lab's limit allows. Simplify it.
+assign-too-many-members = There are more members than the limit of { $limit }.
+assign-too-many-partitions = There are more partitions than the limit of { $limit }.
+assign-repeated-member = The member id “{ $id }” appears twice.
+scenario-too-large = The scenario is over the limit of { $limit } MiB.
+scenario-not-text = The file is not UTF-8 text. Save it as UTF-8 and open it again.
+scenario-not-json = This is not valid JSON: { $detail }.
+scenario-no-version = This is not a Partition Lab scenario or lesson: it has no format `version`.
+scenario-newer = This was saved in format version { $version }, by a newer Partition Lab. This one reads up to version { $supported }.
+scenario-invalid = This does not follow the format: { $detail }.
+scenario-too-many-commands = A scenario is limited to { $limit } commands.
+scenario-bad-time = Command { $number } has a bad time. Times must not go back, and must lie within 24 hours.
+scenario-too-long = `atMs` must lie within the limit of 24 hours.
+scenario-bad-set-up = The scenario's set-up was refused. { $refusal }
+scenario-bad-command = Command { $number } of the scenario was refused. { $refusal }
+scenario-refused = { $refusal }
+scenario-damaged-link = The link is damaged. It may have been cut short when it was copied.
+error-unknown = There is no “{ $name }” among the { $folder }.
+error-fetch = A part of the page could not be loaded: { $detail }
+error-worker = Reading the keys failed: { $detail }
+error-copy = The browser did not allow copying. Select the text and copy it yourself.
+error-picture = The picture could not be made: { $detail }
+error-number = “{ $text }” is not a whole number in range.
+error-offset = “{ $text }” is not earliest, latest or an offset.
+error-weight = Line { $line } (“{ $text }”) needs a key, a space and a whole weight.
+error-partition-name = “{ $text }” is not a partition. Write the topic and the number, as in orders-0.
+error-topic-line = “{ $text }” needs a topic name and a partition count, as in orders 6.
+error-argument = Bad argument: { $detail }
+error-api-key = `key` must be a string, a safe integer, a BigInt or null.
+error-api-seconds = `seconds` must be a whole number from 0 to { $limit }.
+error-api-blob = The first argument must be a Blob or a File.
+
+## Examples
+
+example-playground = A fresh Playground
+example-three-consumers = Three consumers, two topics
+story-three-consumers = Their subscriptions overlap, yet each partition has one owner. Click a line to see why.
+example-two-groups = Two groups
+story-two-groups = Each group gets every record, and keeps its own place in the log.
+example-no-key = Records without a key
+story-no-key = They do not go round robin: one partition takes 16 KiB before the producer draws again.
+example-two-clients = Two clients, one key
+story-two-clients = Java and librdkafka hash differently, so `TT0124` lands in two partitions.
+example-zodiac = Twelve zodiac signs
+story-zodiac = Twelve keys on twelve partitions: some collide, and three partitions stay empty.
+example-surnames = Surnames as keys
+story-surnames = Real categories are uneven. Press “Plan it for me” to even them out.
+example-hot-key = A hot key
+story-hot-key = 赵 is 30% of the traffic, more than one consumer can handle. Watch its lag grow.
+example-avalanche = The avalanche
+story-avalanche = At 0:05 broker 1's disk hangs. Keys keep choosing it, its batches fill the buffer, and by 0:11 the healthy brokers starve too.
+example-avalanche-no-key = The avalanche, without keys
+story-avalanche-no-key = The same hang at 0:05. The producer favours short queues, which delays the stall but does not prevent it.
+example-failover = Failover
+story-failover = At 0:05 broker 1 stops. Three seconds later its followers lead, the waiting batches drain, and nothing fails.
+example-idle-consumers = 30 consumers, 20 idle
+story-idle-consumers = Range splits each of the 8 topics by itself. Select the group and choose roundrobin.
+example-rebalance = Joins, leaves and a crash
+story-rebalance = One consumer joins at 0:04, one closes at 0:12, and one crashes at 0:20, which takes 45 s to notice.
+example-share-group = A share group
+story-share-group = Five consumers work on one partition at once, at the price of order.
+example-load-1000 = 1,000 records in flight
+story-load-1000 = 1,250 records a second from 1,000 users.
+example-load-5000 = 5,000 records in flight
+story-load-5000 = 6,250 records a second from 1,000 users.

@@ -1,0 +1,91 @@
+// Types of `window.partitionLab`. A call that is given bad input throws, or rejects with, an Error naming the cause.
+
+declare namespace PartitionLab {
+  type Client =
+    | 'java'
+    | 'librdkafka'
+    | 'librdkafka-murmur2'
+    | 'librdkafka-fnv1a'
+    | 'kafka-python'
+    | 'kafkajs'
+    | 'kafkajs-legacy'
+    | 'sarama'
+    | 'sarama-reference'
+    | 'kafka-go-hash'
+    | 'franz-go';
+  type Serializer = 'string' | 'int' | 'long' | 'uuid' | 'hex';
+  type Assignor = 'range' | 'roundrobin' | 'sticky' | 'cooperative-sticky' | 'uniform' | 'server-range' | 'share';
+  /** Partition numbers by topic. */
+  type Partitions = Record<string, number[]>;
+
+  interface Routing {
+    /** Default `java`. */
+    client?: Client;
+    /** Default `string`. */
+    serializer?: Serializer;
+    partitions: number;
+  }
+
+  interface Member {
+    id: string;
+    instance_id?: string;
+    topics: string[];
+    owned?: Partitions;
+  }
+
+  /** The format of scenario files, which docs/scenarios.md describes. */
+  interface Scenario {
+    version: number;
+    seed?: number;
+    brokers?: number;
+    config?: Record<string, string | number | boolean>;
+    topics?: Record<string, unknown>[];
+    producers?: Record<string, unknown>[];
+    groups?: Record<string, unknown>[];
+    commands?: [ms: number, command: { do: string; [field: string]: unknown }][];
+    atMs?: number;
+    importedKeys?: boolean;
+  }
+
+  interface Stats {
+    timeMs: number;
+    /** Records being drawn in flight. */
+    inFlight: number;
+    sent: number;
+    acked: number;
+    failed: number;
+    consumed: number;
+  }
+
+  interface Second {
+    sent: number;
+    ackedByBroker: number[];
+    failed: number;
+    consumed: number;
+    /** Bytes free at the end of the second, over all producers. */
+    bufferFree: number;
+  }
+
+  interface KeySummary {
+    records: number;
+    distinct: number;
+    nullKeys: number;
+    perPartition: number[];
+  }
+
+  interface Api {
+    /** `null` where the client does not hash this key. */
+    partition(input: Routing & { key: string | number | bigint | null }): number | null;
+    assign(input: { assignor: Assignor; topics: Record<string, number>; members: Member[] }): Record<string, Partitions>;
+    load(scenario: Scenario | string): Promise<null>;
+    scenario(): Scenario;
+    stats(): Stats;
+    simulate(scenario: Scenario | string, seconds: number): Promise<Second[]>;
+    analyzeKeys(file: Blob, options: Routing & { encoding?: string }): Promise<KeySummary>;
+  }
+}
+
+interface Window {
+  /** Exists once the page is ready. */
+  partitionLab?: PartitionLab.Api;
+}

@@ -1,0 +1,103 @@
+// Assembles the site in dist/ from cargo's wasm output. `./dev build` runs it.
+
+import { execFile } from 'node:child_process';
+import { createHash } from 'node:crypto';
+import { mkdir, readdir, readFile, rm, writeFile } from 'node:fs/promises';
+import { dirname } from 'node:path';
+import { promisify } from 'node:util';
+import { gzipSync } from 'node:zlib';
+
+const FIRST_LOAD_LIMIT = 500_000;
+const profile = process.argv[2] ?? 'release';
+const target = `${process.env.CARGO_TARGET_DIR ?? 'target'}/wasm32-unknown-unknown/${profile}`;
+const run = promisify(execFile);
+/** @param {string} path */
+const text = (path) => readFile(path, 'utf8');
+/** @param {string | Buffer} content */
+const sha256 = (content) => createHash('sha256').update(content).digest('base64');
+
+/** The site's files by path. @type {Map<string, string | Buffer>} */
+const site = new Map();
+
+/** Returns the module's glue, which defines `<name>Module`. @param {string} name */
+async function wasm(name) {
+  const out = `${target}/bound`;
+  const global = ['--no-modules-global', `${name}Module`];
+  await run('wasm-bindgen', ['--target', 'no-modules', ...global, '--no-typescript', '--out-dir', out, `${target}/${name}.wasm`]);
+  const module = `${out}/${name}_bg.wasm`;
+  if (profile === 'release') await run('wasm-opt', ['-O2', '--strip-debug', '--strip-producers', module, '-o', module]);
+  site.set(`${name}.wasm`, await readFile(module));
+  return text(`${out}/${name}.js`);
+}
+
+/** @param {string} folder */
+async function copy(folder) {
+  for (const name of (await readdir(`static/${folder}`)).sort()) {
+    site.set(`${folder}/${name}`, await text(`static/${folder}/${name}`));
+  }
+}
+
+const [page, patterns, keys] = await Promise.all(['page', 'patterns', 'keys'].map(wasm));
+await Promise.all(['examples', 'lessons', 'locales'].map(copy));
+site.set('keys.js', keys + (await text('src/ui/worker.js')));
+
+/** @type {{name: string, start: boolean}[]} */
+const lessons = JSON.parse(String(site.get('lessons/index.json')));
+const shelf = lessons.map((entry) => {
+  const { title, summary } = JSON.parse(String(site.get(`lessons/${entry.name}.json`)));
+  return { ...entry, title, summary };
+});
+site.set('lessons/index.json', JSON.stringify(shelf));
+
+const script = `(() => {\n${page}\n${patterns}\n${await text('src/ui/host.js')}\n})();\n`;
+const sheets = (await readdir('static/styles')).sort().map((name) => text(`static/styles/${name}`));
+const style = (await Promise.all(sheets)).join('\n');
+const hashes = [script, style, ...[...site.keys()].sort().map((path) => site.get(path) ?? '')].map(sha256);
+const version = createHash('sha256').update(hashes.join()).digest('hex').slice(0, 10);
+const template = await text('index.html');
+
+/** @param {{scripts: string, connect: string, head: string, script: string}} parts */
+function html({ scripts, connect, head, script }) {
+  const policy = `default-src 'none'; script-src ${scripts} 'wasm-unsafe-eval'; worker-src blob:; connect-src ${connect}; style-src 'self' 'unsafe-inline'; img-src data:; base-uri 'none'; form-action 'none'`;
+  /** @type {Record<string, string>} */
+  const values = { VERSION: version, POLICY: policy, HEAD: head, SCRIPT: script };
+  return template.replace(/%(VERSION|POLICY|HEAD|SCRIPT)%/g, (_, name) => values[name]);
+}
+
+const embedded = [...site].map(
+  ([path, content]) => `<script type="text/plain" id="asset:${path}">${gzipSync(content, { level: 9 }).toString('base64')}</script>`,
+);
+const offline = html({
+  scripts: `'sha256-${sha256(script)}'`,
+  connect: "'none'",
+  head: `<style>${style}</style>`,
+  script: `${embedded.join('\n')}\n<script>${script}</script>`,
+});
+site.set('partition-lab.html', offline.replace('<html ', '<html data-offline="true" '));
+site.set('app.js', script);
+site.set('app.css', style);
+site.set('partition-lab.d.ts', await text('static/partition-lab.d.ts'));
+site.set(
+  'index.html',
+  html({
+    scripts: "'self'",
+    connect: "'self'",
+    head: `<link rel="stylesheet" href="app.css?v=${version}" />\n    <link rel="preload" href="page.wasm?v=${version}" as="fetch" crossorigin />`,
+    script: `<script src="app.js?v=${version}"></script>`,
+  }),
+);
+
+await rm('dist', { recursive: true, force: true });
+for (const [path, content] of site) {
+  await mkdir(dirname(`dist/${path}`), { recursive: true });
+  await writeFile(`dist/${path}`, content);
+}
+
+const first = ['index.html', 'app.css', 'app.js', 'page.wasm', 'locales/zh-CN.ftl'];
+const sizes = first.map((path) => gzipSync(site.get(path) ?? '', { level: 9 }).length);
+const total = sizes.reduce((sum, size) => sum + size);
+console.log(`dist/ is ready. First load: ${Math.round(total / 1000)} kB gzip (${first.map((path, i) => `${path} ${Math.round(sizes[i] / 1000)}`).join(', ')})`);
+if (profile === 'release' && total > FIRST_LOAD_LIMIT) {
+  console.error(`The first load is over its limit of ${FIRST_LOAD_LIMIT / 1000} kB.`);
+  process.exitCode = 1;
+}
