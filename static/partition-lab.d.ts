@@ -76,7 +76,11 @@ declare namespace PartitionLab {
   interface Api {
     /** `null` where the client does not hash this key. */
     partition(input: Routing & { key: string | number | bigint | null }): number | null;
-    assign(input: { assignor: Assignor; topics: Record<string, number>; members: Member[] }): Record<string, Partitions>;
+    assign(input: {
+      assignor: Assignor;
+      topics: Record<string, number>;
+      members: Member[];
+    }): Record<string, Partitions>;
     load(scenario: Scenario | string): Promise<null>;
     scenario(): Scenario;
     stats(): Stats;

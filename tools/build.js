@@ -6,10 +6,22 @@ import { mkdir, readdir, readFile, rm, writeFile } from 'node:fs/promises';
 import { dirname } from 'node:path';
 import { promisify } from 'node:util';
 import { gzipSync } from 'node:zlib';
+import { build, transform } from 'esbuild';
 
 const FIRST_LOAD_LIMIT = 500_000;
+// Inlining and merging make the module smaller, but its gzip larger. Functions with like names compress well together.
+const SMALLEST = [
+  '-g',
+  '-Oz',
+  '--zero-filled-memory',
+  '-ocimfs',
+  '0',
+  '--skip-pass=merge-similar-functions',
+  '-Oz',
+  '--reorder-functions-by-name',
+];
 const profile = process.argv[2] ?? 'release';
-const target = `${process.env.CARGO_TARGET_DIR ?? 'target'}/wasm32-unknown-unknown/${profile}`;
+const target = `${process.env.CARGO_TARGET_DIR ?? 'target'}/wasm32-unknown-unknown`;
 const run = promisify(execFile);
 /** @param {string} path */
 const text = (path) => readFile(path, 'utf8');
@@ -21,11 +33,23 @@ const site = new Map();
 
 /** Returns the module's glue, which defines `<name>Module`. @param {string} name */
 async function wasm(name) {
-  const out = `${target}/bound`;
+  const built = `${target}/${name === 'keys' && profile === 'release' ? 'worker' : profile}`;
+  const out = `${built}/bound`;
   const global = ['--no-modules-global', `${name}Module`];
-  await run('wasm-bindgen', ['--target', 'no-modules', ...global, '--no-typescript', '--out-dir', out, `${target}/${name}.wasm`]);
+  await run('wasm-bindgen', [
+    '--target',
+    'no-modules',
+    ...global,
+    '--no-typescript',
+    '--out-dir',
+    out,
+    `${built}/${name}.wasm`,
+  ]);
   const module = `${out}/${name}_bg.wasm`;
-  if (profile === 'release') await run('wasm-opt', ['-O2', '--strip-debug', '--strip-producers', module, '-o', module]);
+  if (profile === 'release') {
+    await run('wasm-opt', [...(name === 'page' ? SMALLEST : ['-O3']), module, '-o', module]);
+    await run('wasm-opt', ['--strip-debug', '--strip-producers', module, '-o', module]);
+  }
   site.set(`${name}.wasm`, await readFile(module));
   return text(`${out}/${name}.js`);
 }
@@ -49,9 +73,10 @@ const shelf = lessons.map((entry) => {
 });
 site.set('lessons/index.json', JSON.stringify(shelf));
 
-const script = `(() => {\n${page}\n${patterns}\n${await text('src/ui/host.js')}\n})();\n`;
+const stdin = { contents: [page, patterns, await text('src/ui/host.js')].join('\n'), resolveDir: '.' };
+const script = (await build({ stdin, bundle: true, minify: true, write: false })).outputFiles[0].text;
 const sheets = (await readdir('static/styles')).sort().map((name) => text(`static/styles/${name}`));
-const style = (await Promise.all(sheets)).join('\n');
+const style = (await transform((await Promise.all(sheets)).join('\n'), { loader: 'css', minify: true })).code;
 const hashes = [script, style, ...[...site.keys()].sort().map((path) => site.get(path) ?? '')].map(sha256);
 const version = createHash('sha256').update(hashes.join()).digest('hex').slice(0, 10);
 const template = await text('index.html');
@@ -65,7 +90,8 @@ function html({ scripts, connect, head, script }) {
 }
 
 const embedded = [...site].map(
-  ([path, content]) => `<script type="text/plain" id="asset:${path}">${gzipSync(content, { level: 9 }).toString('base64')}</script>`,
+  ([path, content]) =>
+    `<script type="text/plain" id="asset:${path}">${gzipSync(content, { level: 9 }).toString('base64')}</script>`,
 );
 const offline = html({
   scripts: `'sha256-${sha256(script)}'`,
@@ -96,7 +122,9 @@ for (const [path, content] of site) {
 const first = ['index.html', 'app.css', 'app.js', 'page.wasm', 'locales/zh-CN.ftl'];
 const sizes = first.map((path) => gzipSync(site.get(path) ?? '', { level: 9 }).length);
 const total = sizes.reduce((sum, size) => sum + size);
-console.log(`dist/ is ready. First load: ${Math.round(total / 1000)} kB gzip (${first.map((path, i) => `${path} ${Math.round(sizes[i] / 1000)}`).join(', ')})`);
+console.log(
+  `dist/ is ready. First load: ${Math.round(total / 1000)} kB gzip (${first.map((path, i) => `${path} ${Math.round(sizes[i] / 1000)}`).join(', ')})`,
+);
 if (profile === 'release' && total > FIRST_LOAD_LIMIT) {
   console.error(`The first load is over its limit of ${FIRST_LOAD_LIMIT / 1000} kB.`);
   process.exitCode = 1;

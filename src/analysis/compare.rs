@@ -5,7 +5,8 @@ use crate::kafka::choices;
 use crate::scenario::{Scenario, Timed};
 use crate::sim::group::Group;
 use crate::sim::{
-    Action, Command, Config, ConsumerSpec, GroupSpec, KeySource, ProducerSpec, Sim, Subscription, Time, TopicSpec, Traffic,
+    Action, Command, Config, ConsumerSpec, GroupSpec, KeySource, ProducerSpec, Sim, Subscription, Time, TopicSpec,
+    Traffic, config,
 };
 use std::collections::BTreeMap;
 use std::rc::Rc;
@@ -93,7 +94,8 @@ pub fn outcome(assignor: Assignor, request: &Request, change: &Change) -> Result
     let (after, rounds) = if *change == Change::None { (before.clone(), 1) } else { settle(assignor, &mut request)? };
     let missing_from = |shares: &Shares, others: &Shares| {
         let present = shares.iter().filter(|(member, _)| after.contains_key(*member));
-        let held = present.flat_map(|(member, share)| share.iter().map(move |(topic, numbers)| (member, topic, numbers)));
+        let held =
+            present.flat_map(|(member, share)| share.iter().map(move |(topic, numbers)| (member, topic, numbers)));
         held.map(|(member, topic, numbers)| numbers.iter().filter(|&&p| !holds(others, member, topic, p)).count()).sum()
     };
     let loads = || after.values().map(|share| share.values().map(Vec::len).sum::<usize>());
@@ -123,7 +125,6 @@ impl Rebalancing {
 /// The group running under an assignor, with the change after five seconds. With `busy_ms`, the first member needs
 /// that long between two polls.
 pub fn scenario(assignor: Assignor, request: &Request, change: &Change, busy_ms: u32) -> Scenario {
-    let config = |pairs: &[(&str, &str)]| pairs.iter().map(|&(name, value)| (name.into(), value.into())).collect::<Config>();
     let settings = match assignor {
         Assignor::Uniform => config(&[("group.protocol", "consumer")]),
         Assignor::ServerRange => config(&[("group.protocol", "consumer"), ("group.remote.assignor", "range")]),
@@ -133,11 +134,16 @@ pub fn scenario(assignor: Assignor, request: &Request, change: &Change, busy_ms:
     let consumer = |member: &Member| ConsumerSpec {
         name: member.id.clone(),
         subscription: Some(Subscription::Topics(member.topics.clone())),
-        config: member.instance_id.as_ref().filter(|_| assignor != Assignor::Share).map_or_else(Config::new, |id| config(&[("group.instance.id", id)])),
+        config: member
+            .instance_id
+            .as_ref()
+            .filter(|_| assignor != Assignor::Share)
+            .map_or_else(Config::new, |id| config(&[("group.instance.id", id)])),
     };
     let mut consumers: Vec<ConsumerSpec> = request.members.iter().map(consumer).collect();
     let mut producer = ProducerSpec { name: "producer-1".into(), ..ProducerSpec::default() };
-    let busy_topic = request.members.first().and_then(|m| m.topics.iter().find(|topic| request.topics.contains_key(*topic)));
+    let busy_topic =
+        request.members.first().and_then(|m| m.topics.iter().find(|topic| request.topics.contains_key(*topic)));
     if let Some(topic) = busy_topic.filter(|_| busy_ms > 0) {
         consumers[0].config.extend(config(&[("app.processing.ms", &busy_ms.to_string()), ("max.poll.records", "1")]));
         let rate = (2 * request.topics[topic]).min(200);
@@ -147,7 +153,9 @@ pub fn scenario(assignor: Assignor, request: &Request, change: &Change, busy_ms:
     let commands: Vec<Command> = match *change {
         Change::None => Vec::new(),
         Change::Join => vec![Command::AddConsumer { group: GROUP.into(), consumer: consumer(&newcomer(request)) }],
-        Change::Leave(index) => request.members.get(index).map(|member| act(member, Action::Close)).into_iter().collect(),
+        Change::Leave(index) => {
+            request.members.get(index).map(|member| act(member, Action::Close)).into_iter().collect()
+        }
         Change::RollingRestart => request.members.iter().take(MOST_RESTARTS).map(|m| act(m, Action::Restart)).collect(),
     };
     let topic = |(name, &partitions): (&String, &u32)| TopicSpec::new(name, partitions);

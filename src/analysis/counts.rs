@@ -44,7 +44,10 @@ impl KeyCounts {
         } else if self.ends.len() == MAX_DISTINCT_KEYS {
             return Err(KeysError::TooManyKeys { limit: MAX_DISTINCT_KEYS });
         } else {
-            self.text.try_reserve(key.len()).or_else(|_| self.text.try_reserve_exact(key.len() + (64 << 20))).or(Err(KeysError::FileTooLarge))?;
+            self.text
+                .try_reserve(key.len())
+                .or_else(|_| self.text.try_reserve_exact(key.len() + (64 << 20)))
+                .or(Err(KeysError::FileTooLarge))?;
             self.table.insert_unique(widen(hash), (hash, self.ends.len() as u32), |entry| widen(entry.0));
             self.text.push_str(key);
             self.ends.push(self.text.len() as u32);

@@ -9,12 +9,22 @@ use crate::kafka::partitioner::Categories;
 pub fn csv(keys: &KeyCounts, question: &Question) -> Result<Vec<u8>, KeysError> {
     let numbers = keys.numbers(question.client, question.serializer)?;
     let others = keys.numbers(question.other_client, question.serializer)?;
-    let mut writer = csv::WriterBuilder::new().quote_style(csv::QuoteStyle::NonNumeric).from_writer("\u{feff}".as_bytes().to_vec());
-    let (grown, other) = (format!("partition_of_{}", question.grown_to), format!("partition_{}", question.other_client));
+    let mut writer =
+        csv::WriterBuilder::new().quote_style(csv::QuoteStyle::NonNumeric).from_writer("\u{feff}".as_bytes().to_vec());
+    let (grown, other) =
+        (format!("partition_of_{}", question.grown_to), format!("partition_{}", question.other_client));
     let header = ["key", "records", "partition", &grown, &other, "key_bytes"].map(str::to_owned);
     let rows = keys.keys().enumerate().map(|(index, key)| {
-        let place = |number: Option<u32>, count: u32| number.and_then(|n| n.checked_rem(count)).map_or(String::new(), |p| p.to_string());
-        let guard = if key.trim_start().starts_with(['=', '+', '-', '@', '＝', '＋', '－', '＠']) || key.starts_with(['\t', '\r', '\n']) { "'" } else { "" };
+        let place = |number: Option<u32>, count: u32| {
+            number.and_then(|n| n.checked_rem(count)).map_or(String::new(), |p| p.to_string())
+        };
+        let guard = if key.trim_start().starts_with(['=', '+', '-', '@', '＝', '＋', '－', '＠'])
+            || key.starts_with(['\t', '\r', '\n'])
+        {
+            "'"
+        } else {
+            ""
+        };
         [
             format!("{guard}{key}"),
             keys.counts[index].to_string(),
@@ -24,7 +34,10 @@ pub fn csv(keys: &KeyCounts, question: &Question) -> Result<Vec<u8>, KeysError> 
             format!("0x{}", hex::encode(question.serializer.bytes(key).unwrap_or_default())),
         ]
     });
-    std::iter::once(header).chain(rows).try_for_each(|row| writer.write_record(row)).or(Err(KeysError::FileTooLarge))?;
+    std::iter::once(header)
+        .chain(rows)
+        .try_for_each(|row| writer.write_record(row))
+        .or(Err(KeysError::FileTooLarge))?;
     writer.into_inner().or(Err(KeysError::FileTooLarge))
 }
 
@@ -85,6 +98,7 @@ pub fn python(table: &Categories, serializer: Serializer) -> String {
         let keys: Vec<String> = rule.keys.iter().map(key).collect();
         format!("    ([{}], [{}]),\n", numbers(&rule.partitions), keys.join(", "))
     });
-    let (head, tail) = include_str!("templates/category_partitioner.py").split_once("POOL = []\nROWS = []\n").unwrap_or_default();
+    let (head, tail) =
+        include_str!("templates/category_partitioner.py").split_once("POOL = []\nROWS = []\n").unwrap_or_default();
     format!("{head}POOL = [{}]\nROWS = [\n{}]\n{tail}", numbers(&table.others), rows.collect::<String>())
 }

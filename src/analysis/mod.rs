@@ -1,8 +1,8 @@
 //! Questions about a set of keys, without running anything: [`key_file`] reads them into [`KeyCounts`], [`Report`]
 //! and [`plan`] judge them, and [`export`] and [`snippet`] write results as files and code.
 
-mod counts;
 pub mod compare;
+mod counts;
 pub mod export;
 pub mod key_file;
 mod planner;
@@ -18,7 +18,6 @@ pub use skew::{Lane, Move, Skew, moves, weights_on};
 use crate::kafka::{Serializer, worded};
 
 worded! {
-    #[derive(serde::Deserialize)]
     KeysError "keys" {
         FileTooLarge,
         TooManyKeys { limit: usize },

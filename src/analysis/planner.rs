@@ -4,7 +4,8 @@ use super::{KeyCounts, KeysError, Skew};
 use crate::kafka::partitioner::{Categories, Rule};
 use crate::kafka::{Client, Serializer, worded};
 use serde::{Deserialize, Serialize};
-use std::collections::BTreeSet;
+use std::cmp::Reverse;
+use std::collections::BinaryHeap;
 
 /// The busiest partition may carry this many times the mean.
 pub const TARGET: f64 = 1.05;
@@ -28,8 +29,7 @@ pub struct Plan {
 
 worded! {
     /// Why the plan misses the target. `ratio` is the key's own weight over the mean.
-    #[derive(Deserialize)]
-    Obstacle "obstacle" {
+    Obstacle "obstacle", readable {
         TooBig { key: String, ratio: f64 },
         DoesNotFit { key: String, ratio: f64 },
     }
@@ -58,7 +58,8 @@ pub fn plan(keys: &KeyCounts, serializer: Serializer, partitions: u32, may_split
     let count = partitions as usize;
     let total: f64 = (0..keys.distinct()).map(weight).sum();
     let mean = total / count as f64;
-    let pooled = |key: usize, pool: &std::ops::Range<usize>| pool.start + numbers[key].unwrap_or(0) as usize % pool.len();
+    let pooled =
+        |key: usize, pool: &std::ops::Range<usize>| pool.start + numbers[key].unwrap_or(0) as usize % pool.len();
 
     let mut listed = heaviest.partition_point(|&key| weight(key) >= mean * RARE);
     let mut best: Option<Packing> = None;
@@ -86,12 +87,12 @@ pub fn plan(keys: &KeyCounts, serializer: Serializer, partitions: u32, may_split
 
     let mut after = Skew::new(partitions);
     let mut categories = Categories { rules: Vec::new(), others: (pool.start as u32..pool.end as u32).collect() };
-    let (mut split, mut alone, mut named) = (Vec::new(), 0, BTreeSet::new());
+    let (mut split, mut alone, mut named) = (Vec::new(), 0, vec![false; keys.distinct()]);
     for parts in pieces.chunk_by(|a, b| a.key == b.key) {
         let (key, text) = (parts[0].key, keys.key(parts[0].key).to_owned());
         let partitions: Vec<u32> = parts.iter().map(|piece| piece.partition as u32).collect();
         after.add(Some(&text), weight(key), &partitions);
-        named.insert(key);
+        named[key] = true;
         alone += usize::from(!parts[0].split && loads[parts[0].partition] <= weight(key));
         split.extend(parts[0].split.then(|| text.clone()));
         match categories.rules.iter_mut().find(|rule| rule.partitions == partitions) {
@@ -99,7 +100,7 @@ pub fn plan(keys: &KeyCounts, serializer: Serializer, partitions: u32, may_split
             None => categories.rules.push(Rule { keys: vec![text], partitions }),
         }
     }
-    for key in (0..keys.distinct()).filter(|key| !named.contains(key)) {
+    for key in (0..keys.distinct()).filter(|&key| !named[key]) {
         after.add(Some(keys.key(key)), weight(key), &[pooled(key, &pool) as u32]);
     }
     if pool.len() == count {
@@ -110,7 +111,8 @@ pub fn plan(keys: &KeyCounts, serializer: Serializer, partitions: u32, may_split
         let (key, ratio) = (key.clone().unwrap_or_default(), weight / mean);
         if ratio > TARGET { Obstacle::TooBig { key, ratio } } else { Obstacle::DoesNotFit { key, ratio } }
     });
-    let (sharing, pooled) = (named.len() - alone - split.len(), keys.distinct() - named.len());
+    let pooled = named.iter().filter(|&&named| !named).count();
+    let sharing = keys.distinct() - pooled - alone - split.len();
     Ok(Plan { categories, after, split, alone, sharing, pooled, obstacle })
 }
 
@@ -118,15 +120,14 @@ impl Packing {
     /// Heaviest key first, each onto the lightest partition.
     fn fill(&mut self, keys: impl Iterator<Item = (usize, f64)>, mean: f64, may_split: bool) {
         // Loads are not negative, so their bits sort as they do.
-        let mut lightest = BTreeSet::new();
-        lightest.extend(self.loads.iter().map(|load| load.to_bits()).zip(0..));
+        let mut lightest: BinaryHeap<_> = self.loads.iter().map(|load| load.to_bits()).zip(0..).map(Reverse).collect();
         for (key, weight) in keys {
             let parts = if may_split && weight > mean * TARGET { (weight / mean - 1e-9).ceil() as usize } else { 1 };
-            let chosen: Vec<(u64, usize)> = std::iter::from_fn(|| lightest.pop_first()).take(parts).collect();
-            for &(_, partition) in &chosen {
+            let chosen: Vec<_> = std::iter::from_fn(|| lightest.pop()).take(parts).collect();
+            for &Reverse((_, partition)) in &chosen {
                 let weight = weight / chosen.len() as f64;
                 self.loads[partition] += weight;
-                lightest.insert((self.loads[partition].to_bits(), partition));
+                lightest.push(Reverse((self.loads[partition].to_bits(), partition)));
                 self.pieces.push(Piece { key, weight, partition, split: parts > 1 });
             }
         }
@@ -151,8 +152,11 @@ impl Packing {
             let trades = whole().filter(|(_, heavy)| heavy.partition == worst).flat_map(|(a, heavy)| {
                 whole().map(move |(b, light)| (a, b, heavy.weight - light.weight, light.partition))
             });
-            let peak = |&(_, _, gain, other): &(usize, usize, f64, usize)| (self.loads[worst] - gain).max(self.loads[other] + gain);
-            let best = trades.filter(|trade| peak(trade) < self.loads[worst]).min_by(|a, b| peak(a).total_cmp(&peak(b)));
+            let peak = |&(_, _, gain, other): &(usize, usize, f64, usize)| {
+                (self.loads[worst] - gain).max(self.loads[other] + gain)
+            };
+            let best =
+                trades.filter(|trade| peak(trade) < self.loads[worst]).min_by(|a, b| peak(a).total_cmp(&peak(b)));
             let Some((a, b, gain, other)) = best else { return };
             (self.pieces[a].partition, self.pieces[b].partition) = (other, worst);
             self.loads[worst] -= gain;

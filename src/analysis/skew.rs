@@ -1,5 +1,6 @@
 //! How load falls on partitions, and which keys move when the count changes.
 
+use crate::kafka::order::{sort, sorted};
 use crate::kafka::partitioner::Decision;
 use crate::sim::{KeyId, Sim, TopicId, producer::Producer};
 use serde::{Deserialize, Serialize};
@@ -58,8 +59,9 @@ impl Skew {
 
     pub fn keep_busiest(&mut self, most: usize) {
         if self.lanes.len() > most {
-            self.lanes.sort_by(|a, b| b.load.total_cmp(&a.load));
-            self.lanes.truncate(most);
+            let load = |index: u32| self.lanes[index as usize].load;
+            let busiest = sorted(self.lanes.len(), &|a, b| load(b).total_cmp(&load(a))).into_iter().take(most);
+            self.lanes = busiest.map(|index| std::mem::take(&mut self.lanes[index as usize])).collect();
         }
     }
 
@@ -82,7 +84,7 @@ impl Skew {
         for (number, &id) in (0..).zip(&cluster.topics[topic].partitions) {
             let log = &cluster.partitions[id].log;
             let mut keys: Vec<u32> = log.records(log.detailed()).map(|record| record.key.0).collect();
-            keys.sort_unstable();
+            sort(&mut keys);
             // Older records are taken to have the same mix of keys as those that are remembered.
             let scale = (log.end - log.start) as f64 / keys.len() as f64;
             for run in keys.chunk_by(u32::eq) {
@@ -99,7 +101,9 @@ pub fn weights_on(sim: &Sim, topic: TopicId) -> impl Iterator<Item = (&Producer,
     let flows = sim.live_producers().filter_map(move |p| Some((p, p.steady.as_ref().filter(|f| f.topic == topic)?)));
     flows.flat_map(|(producer, flow)| {
         let total: f64 = flow.keys.iter().map(|&(_, weight)| weight as f64).sum();
-        flow.keys.iter().map(move |&(key, weight)| (producer, key, weight as f64 / total * f64::from(flow.traffic.rate)))
+        flow.keys
+            .iter()
+            .map(move |&(key, weight)| (producer, key, weight as f64 / total * f64::from(flow.traffic.rate)))
     })
 }
 
@@ -117,7 +121,7 @@ pub fn moves(sim: &Sim, topic: TopicId, partitions: u32) -> Vec<Move> {
     let ids = &cluster.topics[topic].partitions;
     let stored = ids.iter().map(|&id| &cluster.partitions[id].log).flat_map(|log| log.records(log.detailed()));
     let stored = stored.map(|record| (&sim.producers[record.producer], record.key));
-    let mut seen = hashbrown::HashSet::new();
+    let mut seen = vec![false; sim.world.texts.count()];
     let keys = weights_on(sim, topic).map(|(producer, key, _)| (producer, key)).chain(stored);
     let route = |(producer, key): (&Producer, KeyId)| {
         let key = sim.world.texts.key(key)?;
@@ -126,5 +130,5 @@ pub fn moves(sim: &Sim, topic: TopicId, partitions: u32) -> Vec<Move> {
         let keyed = !matches!(decision, Decision::Spread(_));
         keyed.then(|| Move { key: key.text.clone(), from: at(ids.len() as u32), to: at(partitions) })
     };
-    keys.filter(|&(_, key)| seen.insert(key)).filter_map(route).collect()
+    keys.filter(|&(_, key)| !std::mem::replace(&mut seen[key], true)).filter_map(route).collect()
 }

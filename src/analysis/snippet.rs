@@ -49,13 +49,17 @@ pub fn java_send(send: &Send, settings: &ProducerSettings) -> String {
     all.extend(overrides(settings, |name| !name.starts_with("sticky.")));
     let round_robin = format!("{KAFKA}.clients.producer.RoundRobinPartitioner");
     let (partitioner, remark) = match settings.partitioner {
-        _ if settings.client != Client::Java => (None, format!("// Java places keys by its own rule, not by {}'s.\n", settings.client)),
+        _ if settings.client != Client::Java => {
+            (None, format!("// Java places keys by its own rule, not by {}'s.\n", settings.client))
+        }
         Partitioner::Default | Partitioner::Random => (None, String::new()),
         Partitioner::Default24 => (None, "// With kafka-clients 2.4 to 3.2.\n".into()),
         Partitioner::Default23 => (None, "// With kafka-clients up to 2.3.\n".into()),
         Partitioner::RoundRobin => (Some(round_robin), String::new()),
         Partitioner::RoundRobinDoubleCall => (Some(round_robin), "// With kafka-clients 2.4.0 to 3.9.1.\n".into()),
-        Partitioner::Category => (Some("CategoryPartitioner".into()), "// With the exported CategoryPartitioner.java.\n".into()),
+        Partitioner::Category => {
+            (Some("CategoryPartitioner".into()), "// With the exported CategoryPartitioner.java.\n".into())
+        }
     };
     all.extend(partitioner.map(|class| ("partitioner.class".into(), class)));
     let topic = java_string(&send.topic);
@@ -80,8 +84,16 @@ pub fn java_send(send: &Send, settings: &ProducerSettings) -> String {
 
 pub fn python_send(send: &Send, settings: &ProducerSettings) -> String {
     const SHARED: &[&str] = &[
-        "linger.ms", "batch.size", "max.block.ms", "request.timeout.ms", "delivery.timeout.ms", "retries",
-        "retry.backoff.ms", "max.in.flight.requests.per.connection", "max.request.size", "metadata.max.age.ms",
+        "linger.ms",
+        "batch.size",
+        "max.block.ms",
+        "request.timeout.ms",
+        "delivery.timeout.ms",
+        "retries",
+        "retry.backoff.ms",
+        "max.in.flight.requests.per.connection",
+        "max.request.size",
+        "metadata.max.age.ms",
     ];
     let mut arguments = String::from("bootstrap_servers=\"localhost:9092\"");
     for (name, value) in overrides(settings, |name| SHARED.contains(&name)) {
@@ -96,7 +108,9 @@ pub fn python_send(send: &Send, settings: &ProducerSettings) -> String {
     let key = send.key.as_deref().map_or("None".into(), |text| {
         let (bytes, number) = (settings.serializer.bytes(text).unwrap_or_default(), text.parse::<i64>().unwrap_or(0));
         match settings.serializer {
-            Serializer::String | Serializer::Uuid => format!("{}.encode()", python_string(&String::from_utf8_lossy(&bytes))),
+            Serializer::String | Serializer::Uuid => {
+                format!("{}.encode()", python_string(&String::from_utf8_lossy(&bytes)))
+            }
             Serializer::Int | Serializer::Long => format!("({number}).to_bytes({}, \"big\", signed=True)", bytes.len()),
             Serializer::Hex => format!("bytes.fromhex(\"{}\")", hex::encode(bytes)),
         }
@@ -106,7 +120,9 @@ pub fn python_send(send: &Send, settings: &ProducerSettings) -> String {
     let count = format!("len(producer.partitions_for({topic}))");
     let (import, partition) = match (send.partition, settings.partitioner) {
         (Some(partition), _) => ("", partition.to_string()),
-        (None, Partitioner::Category) if java => ("from category_partitioner import partition_for\n", format!("partition_for(key, {count})")),
+        (None, Partitioner::Category) if java => {
+            ("from category_partitioner import partition_for\n", format!("partition_for(key, {count})"))
+        }
         (None, Partitioner::Random) if java => ("from random import randrange\n", format!("randrange({count})")),
         (None, Partitioner::RoundRobin | Partitioner::RoundRobinDoubleCall) if java => {
             ("from itertools import count\n", format!("next(turn) % {count}"))
@@ -115,7 +131,11 @@ pub fn python_send(send: &Send, settings: &ProducerSettings) -> String {
     };
     let turn = if partition.starts_with("next") { "turn = count()\n" } else { "" };
     let hashes_alike = settings.client.to_agree_with_java().is_none() && !(java && settings.ignore_keys);
-    let remark = if hashes_alike || partition != "None" { "" } else { "# kafka-python always hashes a key as Java does by default.\n" };
+    let remark = if hashes_alike || partition != "None" {
+        ""
+    } else {
+        "# kafka-python always hashes a key as Java does by default.\n"
+    };
     format!(
         "{import}from kafka import KafkaProducer\n\nproducer = KafkaProducer(\n    {arguments},\n)\n{turn}{remark}key = {key}\n\
          sent = producer.send(\n    {topic},\n    key=key,\n    value={}.encode(),\n    partition={partition},\n    timestamp_ms={},\n).get()\n\
@@ -144,23 +164,34 @@ pub fn java_consumer(group: &Group, consumer: &Consumer) -> String {
     let list = |items: Vec<String>| format!("List.of({})", items.join(", "));
     let subscribe = match &consumer.subscription {
         None => "unsubscribe()".into(),
-        Some(Subscription::Topics(topics)) => format!("subscribe({})", list(topics.iter().map(|t| java_string(t)).collect())),
-        Some(Subscription::Pattern(pattern)) => format!("subscribe(java.util.regex.Pattern.compile({}))", java_string(pattern)),
+        Some(Subscription::Topics(topics)) => {
+            format!("subscribe({})", list(topics.iter().map(|t| java_string(t)).collect()))
+        }
+        Some(Subscription::Pattern(pattern)) => {
+            format!("subscribe(java.util.regex.Pattern.compile({}))", java_string(pattern))
+        }
         Some(Subscription::Re2j(pattern)) => format!("subscribe(new SubscriptionPattern({}))", java_string(pattern)),
         Some(Subscription::Assign(topics)) => {
             let each = |(topic, numbers): (&String, &Vec<u32>)| {
-                numbers.iter().map(|number| format!("new TopicPartition({}, {number})", java_string(topic))).collect::<Vec<_>>()
+                numbers
+                    .iter()
+                    .map(|number| format!("new TopicPartition({}, {number})", java_string(topic)))
+                    .collect::<Vec<_>>()
             };
             format!("assign({})", list(topics.iter().flat_map(each).collect()))
         }
     };
-    let mut work = String::from("System.out.println(record.partition() + \" \" + record.offset() + \" \" + record.value());");
+    let mut work =
+        String::from("System.out.println(record.partition() + \" \" + record.offset() + \" \" + record.value());");
     if settings.processing_ms > 0 {
         work += &format!("\n            Thread.sleep({});", settings.processing_ms);
     }
     if shared && matches!(settings.acknowledge, Acknowledge::Release | Acknowledge::Reject) {
         all.push(("share.acknowledgement.mode".into(), "explicit".into()));
-        work += &format!("\n            consumer.acknowledge(record, AcknowledgeType.{});", settings.acknowledge.name().to_uppercase());
+        work += &format!(
+            "\n            consumer.acknowledge(record, AcknowledgeType.{});",
+            settings.acknowledge.name().to_uppercase()
+        );
     }
     let commit = |when| if !shared && settings.commits(when) { "        consumer.commitSync();\n" } else { "" };
     let class = if shared { "KafkaShareConsumer" } else { "KafkaConsumer" };
@@ -171,29 +202,37 @@ pub fn java_consumer(group: &Group, consumer: &Consumer) -> String {
         commit(ManualCommit::BeforeProcessing),
         commit(ManualCommit::AfterProcessing),
     );
-    let imports = ["java.time.Duration", "java.util.*", "org.apache.kafka.clients.consumer.*", "org.apache.kafka.common.TopicPartition"];
+    let imports = [
+        "java.time.Duration",
+        "java.util.*",
+        "org.apache.kafka.clients.consumer.*",
+        "org.apache.kafka.common.TopicPartition",
+    ];
     java_class("Consume", &imports, &all, &body)
 }
 
 /// The table of `kafka-consumer-groups --describe`, header first.
 pub fn describe(sim: &Sim, group: &Group) -> Vec<[String; 9]> {
-    let header = ["GROUP", "TOPIC", "PARTITION", "CURRENT-OFFSET", "LOG-END-OFFSET", "LAG", "CONSUMER-ID", "HOST", "CLIENT-ID"];
+    let header =
+        ["GROUP", "TOPIC", "PARTITION", "CURRENT-OFFSET", "LOG-END-OFFSET", "LAG", "CONSUMER-ID", "HOST", "CLIENT-ID"];
     let dash = |text: Option<String>| text.unwrap_or_else(|| "-".into());
     let row = |id: PartitionId| {
         let member = group.members.iter().find(|member| member.assigned.contains(&id) || member.revoking.contains(&id));
         let committed = group.cursor(id).and_then(|cursor| cursor.committed);
         let (topic, number) = sim.world.cluster.name_of(id);
-        (member.is_some() || committed.is_some()).then(|| [
-            group.name.clone(),
-            topic,
-            number.to_string(),
-            dash(committed.map(|offset| offset.to_string())),
-            sim.world.cluster.partitions[id].high_watermark.to_string(),
-            dash(group.lag(id, &sim.world).map(|lag| lag.to_string())),
-            dash(member.map(|member| member.id.clone())),
-            dash(member.map(|_| "/127.0.0.1".into())),
-            dash(member.map(|member| group.consumers[member.consumer].name.clone())),
-        ])
+        (member.is_some() || committed.is_some()).then(|| {
+            [
+                group.name.clone(),
+                topic,
+                number.to_string(),
+                dash(committed.map(|offset| offset.to_string())),
+                sim.world.cluster.partitions[id].high_watermark.to_string(),
+                dash(group.lag(id, &sim.world).map(|lag| lag.to_string())),
+                dash(member.map(|member| member.id.clone())),
+                dash(member.map(|_| "/127.0.0.1".into())),
+                dash(member.map(|member| group.consumers[member.consumer].name.clone())),
+            ]
+        })
     };
     std::iter::once(header.map(str::to_owned)).chain(sim.world.cluster.live_partitions().filter_map(row)).collect()
 }

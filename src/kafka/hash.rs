@@ -2,6 +2,8 @@
 
 use super::choices;
 
+static CRC32: crc::Crc<u32> = crc::Crc::<u32>::new(&crc::CRC_32_ISO_HDLC);
+
 choices! {
     Hash { Murmur2 = "murmur2", LegacyMurmur2 = "legacy-murmur2", Crc32 = "CRC-32", Fnv1a = "FNV-1a" }
 }
@@ -11,7 +13,7 @@ impl Hash {
         match self {
             Self::Murmur2 => murmur2::murmur2(bytes, murmur2::KAFKA_SEED),
             Self::LegacyMurmur2 => legacy_murmur2(bytes),
-            Self::Crc32 => crc32fast::hash(bytes),
+            Self::Crc32 => CRC32.checksum(bytes),
             Self::Fnv1a => const_fnv1a_hash::fnv1a_hash_32(bytes, None),
         }
     }

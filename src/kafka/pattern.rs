@@ -13,8 +13,7 @@ choices! {
 }
 
 super::worded! {
-    #[derive(Deserialize)]
-    PatternError "pattern" {
+    PatternError "pattern", readable {
         Empty,
         TooLong { limit: usize },
         Syntax { detail: String },

@@ -1,6 +1,7 @@
 //! Measures (`idle billing`) and checks (`idle billing == 0`). `docs/lessons.md` lists them.
 
 use crate::analysis::{Skew, weights_on};
+use crate::kafka::json;
 use crate::kafka::{Client, choices};
 use crate::sim::group::{Group, Life};
 use crate::sim::{Fault, Record, Settings, Sim, TopicId};
@@ -22,7 +23,7 @@ impl std::fmt::Display for Value {
 
 choices! {
     Measure {
-        Seconds, Topics, Partitions, Records, Sizes, Size, Used, Busiest, Falls, Stamp, Lost, Leader,
+        Seconds, Keyed, Share, Topics, Partitions, Records, Sizes, Size, Used, Busiest, Falls, Stamp, Lost, Leader,
         Skew, Empty, EmptyList, SplitKeys, Targets, PartitionOf, Landed, Displaced, MovedKeys,
         Sent, Acked, Failed, Blocked, Faults, HealthyRate, Setting,
         Groups, Covering, Consumers, Running, Working, Idle, Unread, Lag, Processed, Twice, Skipped, Reordered,
@@ -33,12 +34,14 @@ choices! {
 const OPERATORS: [&str; 6] = [" == ", " != ", " <= ", " >= ", " < ", " > "];
 
 fn split_check(check: &str) -> Option<(&str, &str, &str)> {
-    OPERATORS.into_iter().find_map(|operator| check.split_once(operator).map(|(left, right)| (left, operator.trim(), right)))
+    OPERATORS
+        .into_iter()
+        .find_map(|operator| check.split_once(operator).map(|(left, right)| (left, operator.trim(), right)))
 }
 
 fn literal(text: &str) -> Option<Value> {
     let quoted = text.strip_prefix('\'').and_then(|text| text.strip_suffix('\''));
-    quoted.map(|text| Value::Text(text.into())).or_else(|| serde_json::from_str(text).ok().map(Value::Number))
+    quoted.map(|text| Value::Text(text.into())).or_else(|| json::from_str(text).ok().map(Value::Number))
 }
 
 fn parse(text: &str) -> Option<(Measure, Vec<&str>)> {
@@ -68,7 +71,8 @@ impl Reading<'_> {
     }
 
     pub fn holds(&self, check: &str) -> bool {
-        let sides = split_check(check).and_then(|(left, operator, right)| Some((self.value(left)?, operator, self.value(right)?)));
+        let sides = split_check(check)
+            .and_then(|(left, operator, right)| Some((self.value(left)?, operator, self.value(right)?)));
         sides.is_some_and(|(left, operator, right)| match operator {
             "==" => left == right,
             "!=" => left != right,
@@ -83,9 +87,11 @@ impl Reading<'_> {
     pub fn fill(&self, text: &str) -> String {
         let mut parts = text.split('{');
         let first = parts.next().unwrap_or_default().to_owned();
-        parts.fold(first, |filled, part| match part.split_once('}').and_then(|(name, rest)| Some((self.value(name)?, rest))) {
-            Some((value, rest)) => format!("{filled}{value}{rest}"),
-            None => format!("{filled}{{{part}"),
+        parts.fold(first, |filled, part| {
+            match part.split_once('}').and_then(|(name, rest)| Some((self.value(name)?, rest))) {
+                Some((value, rest)) => format!("{filled}{value}{rest}"),
+                None => format!("{filled}{{{part}"),
+            }
         })
     }
 }
@@ -112,7 +118,18 @@ fn measure(sim: &Sim, text: &str) -> Option<Value> {
         Measure::Busiest => partitions().max_by_key(|p| p.log.end)?.number.into(),
         Measure::Falls => {
             let falls = |(a, b): &((u32, &Record), (u32, &Record))| a.0 == b.0 && b.1.timestamp < a.1.timestamp;
-            count(records().zip(records().skip(1)).filter(falls).count())
+            let older = number().map_or(0, |last| records().count().saturating_sub(last));
+            count(records().zip(records().skip(1)).skip(older).filter(falls).count())
+        }
+        Measure::Keyed => count(records().filter(|(_, record)| world.texts.key(record.key).is_some()).count()),
+        Measure::Share => {
+            let rate = |wanted: &dyn Fn(Option<String>) -> bool| -> f64 {
+                weights_on(sim, topic_id)
+                    .filter(|&(_, key, _)| wanted(world.texts.text(key)))
+                    .map(|(.., rate)| rate)
+                    .sum()
+            };
+            (100.0 * rate(&|key| key.as_deref() == first) / rate(&|_| true)).round()
         }
         Measure::Stamp => ((records().nth(number()?)?.1.timestamp - crate::sim::EPOCH_MS) / 1000) as f64,
         Measure::Lost => partitions().map(|p| p.lost).sum::<i64>() as f64,
@@ -120,12 +137,23 @@ fn measure(sim: &Sim, text: &str) -> Option<Value> {
         Measure::Skew => Skew::expected(sim, topic_id).ratio(),
         Measure::Empty => Skew::expected(sim, topic_id).empty.into(),
         Measure::EmptyList => {
-            return list(Skew::expected(sim, topic_id).lanes.iter().filter(|l| l.keys == 0).map(|l| l.partition.into()).collect());
+            return list(
+                Skew::expected(sim, topic_id)
+                    .lanes
+                    .iter()
+                    .filter(|l| l.keys == 0)
+                    .map(|l| l.partition.into())
+                    .collect(),
+            );
         }
-        Measure::SplitKeys => count(weights_on(sim, topic_id).filter(|&(producer, key, _)| {
-            let decision = producer.routing().decide(world.texts.key(key).map(|key| &key.bytes[..]));
-            decision.targets(&producer.categories.table, topic.partitions.len() as u32).len() > 1
-        }).count()),
+        Measure::SplitKeys => count(
+            weights_on(sim, topic_id)
+                .filter(|&(producer, key, _)| {
+                    let decision = producer.routing().decide(world.texts.key(key).map(|key| &key.bytes[..]));
+                    decision.targets(&producer.categories.table, topic.partitions.len() as u32).len() > 1
+                })
+                .count(),
+        ),
         Measure::Targets => count(targets(sim, topic_id, &arguments)?.len()),
         Measure::PartitionOf => targets(sim, topic_id, &arguments)?[0].into(),
         Measure::Landed => {
@@ -134,14 +162,22 @@ fn measure(sim: &Sim, text: &str) -> Option<Value> {
             numbers.dedup();
             return list(numbers);
         }
-        Measure::Displaced => count(records().filter(|&(number, record)| {
-            let hashed = world.texts.key(record.key).and_then(|k| record.route.client.partition(&k.bytes, record.route.partitions.into()));
-            hashed.is_some_and(|hashed| hashed != number)
-        }).count()),
+        Measure::Displaced => count(
+            records()
+                .filter(|&(number, record)| {
+                    let hashed = world
+                        .texts
+                        .key(record.key)
+                        .and_then(|k| record.route.client.partition(&k.bytes, record.route.partitions.into()));
+                    hashed.is_some_and(|hashed| hashed != number)
+                })
+                .count(),
+        ),
         Measure::MovedKeys => {
             let keys = || weights_on(sim, topic_id).filter_map(|(_, key, _)| world.texts.key(key));
             let (from, to) = (number()? as u32, topic.partitions.len() as u32);
-            let moved = keys().filter(|key| Client::Java.partition(&key.bytes, from) != Client::Java.partition(&key.bytes, to));
+            let moved =
+                keys().filter(|key| Client::Java.partition(&key.bytes, from) != Client::Java.partition(&key.bytes, to));
             (100.0 * count(moved.count()) / count(keys().count().max(1))).round()
         }
         Measure::Sent => total.sent as f64,
@@ -152,7 +188,8 @@ fn measure(sim: &Sim, text: &str) -> Option<Value> {
         Measure::HealthyRate => {
             let healthy = || (0..cluster.brokers.len()).filter(|&broker| cluster.brokers[broker].fault == Fault::None);
             let seconds = world.meter.seconds.iter().rev().take(number()?);
-            let acked: u64 = seconds.flat_map(|second| healthy().map(|broker| second.counts.acked_by_broker[broker])).sum();
+            let acked: u64 =
+                seconds.flat_map(|second| healthy().map(|broker| second.counts.acked_by_broker[broker])).sum();
             (acked as f64 / count(number()?.max(1))).round()
         }
         Measure::Setting => {
@@ -164,12 +201,15 @@ fn measure(sim: &Sim, text: &str) -> Option<Value> {
         }
         Measure::Groups => count(sim.live_groups().count()),
         Measure::Covering => {
-            let covers = |group: &&Group| topic.partitions.iter().all(|&id| group.cursor(id).is_some_and(|c| c.owner.is_some()));
+            let covers =
+                |group: &&Group| topic.partitions.iter().all(|&id| group.cursor(id).is_some_and(|c| c.owner.is_some()));
             count(sim.live_groups().filter(covers).count())
         }
         Measure::Owns => count(consumer()?.claims.len()),
         Measure::Assignment => return Some(Value::Text(cluster.list(&consumer()?.partitions()))),
-        Measure::Subscription => return Some(Value::Text(serde_json::to_string(&consumer()?.subscription).ok()?.replace('"', ""))),
+        Measure::Subscription => {
+            return Some(Value::Text(serde_json::to_string(&consumer()?.subscription).ok()?.replace('"', "")));
+        }
         _ => {
             let groups = sim.live_groups().filter(|group| first.is_none_or(|name| group.name == name));
             groups.map(|group| of_group(sim, group, measure)).reduce(|sum, value| sum + value)?
@@ -194,7 +234,8 @@ fn of_group(sim: &Sim, group: &Group, measure: Measure) -> f64 {
         Measure::Idle => consumers().filter(|consumer| consumer.claims.is_empty()).count() as f64,
         Measure::Unread => group.total_unread(&sim.world) as f64,
         Measure::Lag => {
-            group.partitions_of_interest(&sim.world).into_iter().filter_map(|id| group.lag(id, &sim.world)).sum::<i64>() as f64
+            group.partitions_of_interest(&sim.world).into_iter().filter_map(|id| group.lag(id, &sim.world)).sum::<i64>()
+                as f64
         }
         Measure::Processed => tally.processed as f64,
         Measure::Twice => tally.twice as f64,

@@ -8,7 +8,7 @@ mod timeline;
 pub use session::Session;
 
 use crate::kafka::pattern::Matcher;
-use crate::kafka::worded;
+use crate::kafka::{json, worded};
 use crate::sim::{Command, Config, GroupSpec, ProducerSpec, Refusal, Sim, Time, TopicSpec};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
@@ -82,13 +82,12 @@ pub fn read_versioned<T: DeserializeOwned>(text: &str, supported: u32) -> Result
     if text.len() > MAX_BYTES {
         return Err(ScenarioError::TooLarge { limit: MAX_BYTES >> 20 });
     }
-    let json = text.trim_start_matches('\u{feff}');
-    let value: serde_json::Value =
-        serde_json::from_str(json).map_err(|error| ScenarioError::NotJson { detail: error.to_string() })?;
+    let value = json::parse(text.trim_start_matches('\u{feff}'))
+        .map_err(|error| ScenarioError::NotJson { detail: error.to_string() })?;
     match value["version"].as_u64() {
         None | Some(0) => Err(ScenarioError::NoVersion),
         Some(version) if version > supported.into() => Err(ScenarioError::Newer { version, supported }),
-        Some(_) => serde_json::from_str(json).map_err(|error| ScenarioError::Invalid { detail: error.to_string() }),
+        Some(_) => json::from_value(&value).map_err(|error| ScenarioError::Invalid { detail: error.to_string() }),
     }
 }
 
@@ -129,7 +128,7 @@ impl Scenario {
     pub fn set_up(&self, matcher: Matcher) -> Result<Sim, ScenarioError> {
         self.check_times()?;
         let commands = std::iter::once(Command::SetCluster { config: self.config.clone() })
-            .chain((0..self.brokers).map(|_| Command::AddBroker {}))
+            .chain((0..self.brokers).map(|_| Command::AddBroker))
             .chain(self.topics.iter().cloned().map(Command::CreateTopic))
             .chain(self.producers.iter().cloned().map(Command::AddProducer))
             .chain(self.groups.iter().cloned().map(Command::AddGroup));

@@ -162,7 +162,8 @@ impl Session {
         let now = self.sim().now();
         let timed: Vec<Timed> = commands.iter().map(|command| Timed(now, Rc::new(command.clone()))).collect();
         let size = |commands: &[Timed]| serde_json::to_string(commands).map_or(0, |json| json.len());
-        let saved_bytes = (self.saved_bytes + size(&timed) + 1).saturating_sub(size(&self.commands()[self.run.applied..]));
+        let saved_bytes =
+            (self.saved_bytes + size(&timed) + 1).saturating_sub(size(&self.commands()[self.run.applied..]));
         // Room is left for the moment and the warning that a saved scenario adds.
         if saved_bytes + 64 > MAX_BYTES {
             return Err(ScenarioError::TooLarge { limit: MAX_BYTES >> 20 });

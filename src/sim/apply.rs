@@ -36,8 +36,12 @@ impl Sim {
                 self.producers[id].burst(flow, count, now);
                 self.world.note(Note::Burst { producer: producer.clone(), count });
             }
-            Command::SetTraffic { producer, traffic } => self.set_traffic(self.producer_named(producer)?, traffic.as_ref())?,
-            Command::SetCategories { producer, categories } => self.set_categories(self.producer_named(producer)?, categories)?,
+            Command::SetTraffic { producer, traffic } => {
+                self.set_traffic(self.producer_named(producer)?, traffic.as_ref())?
+            }
+            Command::SetCategories { producer, categories } => {
+                self.set_categories(self.producer_named(producer)?, categories)?
+            }
             Command::AddProducer(spec) => self.add_producer(spec)?,
             Command::SetProducer { producer, config } => {
                 let id = self.producer_named(producer)?;
@@ -77,7 +81,7 @@ impl Sim {
                 self.world.configured("cluster", config);
                 self.world.plan_chores();
             }
-            Command::AddBroker {} => {
+            Command::AddBroker => {
                 self.world.add_broker()?;
                 self.world.note(Note::Added { target: format!("broker {}", self.world.cluster.brokers.len() - 1) });
             }
@@ -217,9 +221,16 @@ impl Sim {
 
     fn check_consumers(&self, specs: &[ConsumerSpec]) -> Result<(), Refusal> {
         let live = self.live_groups().map(|group| group.live_consumers().count()).sum();
-        Limit::Consumers.check_adding(specs.len(), live, self.groups.iter().map(|group| group.consumers.len()).sum())?;
+        Limit::Consumers.check_adding(
+            specs.len(),
+            live,
+            self.groups.iter().map(|group| group.consumers.len()).sum(),
+        )?;
         specs.iter().enumerate().try_for_each(|(index, ConsumerSpec { name, .. })| {
-            check_new_name(name, self.consumer_named(name).is_ok() || specs[..index].iter().any(|other| other.name == *name))
+            check_new_name(
+                name,
+                self.consumer_named(name).is_ok() || specs[..index].iter().any(|other| other.name == *name),
+            )
         })
     }
 }

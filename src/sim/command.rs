@@ -2,39 +2,98 @@
 
 use super::{Config, Traffic};
 use crate::kafka::assignor::Partitions;
+use crate::kafka::naming::tagged;
 use crate::kafka::partitioner::Categories;
 use crate::kafka::pattern::Dialect;
 use serde::{Deserialize, Serialize};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, strum::IntoStaticStr, strum::VariantNames)]
-#[serde(tag = "do", rename_all = "kebab-case", rename_all_fields = "camelCase", deny_unknown_fields)]
+#[serde(remote = "Self", rename_all = "kebab-case", rename_all_fields = "camelCase", deny_unknown_fields)]
 #[strum(serialize_all = "kebab-case")]
 pub enum Command {
     Send(Send),
-    Burst { producer: String, topic: String, count: u32, value_bytes: u32, keys: super::KeySource },
-    SetTraffic { producer: String, traffic: Option<Traffic> },
-    SetCategories { producer: String, categories: Categories },
+    Burst {
+        producer: String,
+        topic: String,
+        count: u32,
+        value_bytes: u32,
+        keys: super::KeySource,
+    },
+    SetTraffic {
+        producer: String,
+        traffic: Option<Traffic>,
+    },
+    SetCategories {
+        producer: String,
+        categories: Categories,
+    },
     AddProducer(ProducerSpec),
-    SetProducer { producer: String, config: Config },
-    RemoveProducer { producer: String },
+    SetProducer {
+        producer: String,
+        config: Config,
+    },
+    RemoveProducer {
+        producer: String,
+    },
     CreateTopic(TopicSpec),
-    SetPartitions { topic: String, partitions: u32 },
-    SetTopic { topic: String, config: Config },
-    DeleteTopic { topic: String },
-    SetCluster { config: Config },
-    AddBroker {},
-    Broker { broker: u32, fault: Fault },
+    SetPartitions {
+        topic: String,
+        partitions: u32,
+    },
+    SetTopic {
+        topic: String,
+        config: Config,
+    },
+    DeleteTopic {
+        topic: String,
+    },
+    SetCluster {
+        config: Config,
+    },
+    AddBroker,
+    Broker {
+        broker: u32,
+        fault: Fault,
+    },
     AddGroup(GroupSpec),
-    SetGroup { group: String, config: Config },
-    ResetOffsets { group: String, to: Offset },
-    RemoveGroup { group: String },
-    AddConsumer { group: String, consumer: ConsumerSpec },
-    SetConsumer { consumer: String, config: Config },
+    SetGroup {
+        group: String,
+        config: Config,
+    },
+    ResetOffsets {
+        group: String,
+        to: Offset,
+    },
+    RemoveGroup {
+        group: String,
+    },
+    AddConsumer {
+        group: String,
+        consumer: ConsumerSpec,
+    },
+    SetConsumer {
+        consumer: String,
+        config: Config,
+    },
     /// No subscription is `unsubscribe()`.
-    Subscribe { consumer: String, subscription: Option<Subscription> },
-    Seek { consumer: String, topic: String, partition: u32, to: Offset },
-    Consumer { consumer: String, action: Action },
+    Subscribe {
+        consumer: String,
+        subscription: Option<Subscription>,
+    },
+    Seek {
+        consumer: String,
+        topic: String,
+        partition: u32,
+        to: Offset,
+    },
+    Consumer {
+        consumer: String,
+        action: Action,
+    },
 }
+
+tagged!(write Command, "do");
+tagged!(read Command, "do");
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]

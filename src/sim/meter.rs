@@ -46,7 +46,9 @@ impl Meter {
         let (total, closed) = (self.total, std::mem::replace(&mut self.closed, self.total));
         let counts = Counts {
             sent: total.sent - closed.sent,
-            acked_by_broker: std::array::from_fn(|broker| total.acked_by_broker[broker] - closed.acked_by_broker[broker]),
+            acked_by_broker: std::array::from_fn(|broker| {
+                total.acked_by_broker[broker] - closed.acked_by_broker[broker]
+            }),
             failed: total.failed - closed.failed,
             consumed: total.consumed - closed.consumed,
         };

@@ -21,7 +21,9 @@ mod time;
 mod traffic;
 pub mod waits;
 
-pub use command::{Action, Command, ConsumerSpec, Fault, GroupSpec, Offset, ProducerSpec, Send, Subscription, TopicSpec};
+pub use command::{
+    Action, Command, ConsumerSpec, Fault, GroupSpec, Offset, ProducerSpec, Send, Subscription, TopicSpec,
+};
 pub use ids::{BrokerId, ConsumerId, GroupId, KeyId, PartitionId, ProducerId, TopicId};
 pub use journal::{Entry, Journal, Note};
 pub use limits::Limit;

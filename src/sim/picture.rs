@@ -91,7 +91,8 @@ impl Sim {
         for id in self.world.cluster.live_partitions() {
             let log = &self.world.cluster.partitions[id].log;
             for delay in [Time::ZERO, HOP] {
-                let (before, after) = (log.search(|r| r.appended + delay < now), log.search(|r| r.appended + delay <= now));
+                let (before, after) =
+                    (log.search(|r| r.appended + delay < now), log.search(|r| r.appended + delay <= now));
                 moments.extend([before - 1, after].into_iter().filter_map(|o| log.get(o)).map(|r| r.appended + delay));
             }
             for cursor in self.groups.iter().filter_map(|group| group.cursor(id)) {

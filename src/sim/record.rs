@@ -85,6 +85,11 @@ impl Texts {
         self.keys.get(id.index().wrapping_sub(1)).map(Rc::as_ref)
     }
 
+    /// How many ids there are, null's included.
+    pub fn count(&self) -> usize {
+        self.keys.len() + 1
+    }
+
     pub fn text(&self, id: KeyId) -> Option<String> {
         self.key(id).map(|key| key.text.clone())
     }

@@ -10,9 +10,18 @@ use serde_json::Value;
 /// Settings to change, by name.
 pub type Config = serde_json::Map<String, Value>;
 
+pub fn config(pairs: &[(&str, &str)]) -> Config {
+    let mut config = Config::new();
+    pairs.iter().for_each(|&(name, value)| _ = config.insert(name.into(), value.into()));
+    config
+}
+
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Kind {
-    Number { min: i64, max: i64 },
+    Number {
+        min: i64,
+        max: i64,
+    },
     Flag,
     Choice(&'static [&'static str]),
     /// Free text, with the usual values.
@@ -37,7 +46,9 @@ pub trait Settings: Clone + Default {
     /// The settings that differ from `base`.
     fn changes_from(&self, base: &Self) -> Config {
         let changed = Self::TABLE.iter().filter(|(name, _)| self.get(name) != base.get(name));
-        changed.map(|&(name, _)| (name.into(), self.get(name).into())).collect()
+        let mut config = Config::new();
+        changed.for_each(|&(name, _)| _ = config.insert(name.into(), self.get(name).into()));
+        config
     }
 }
 
@@ -231,7 +242,9 @@ impl ConsumerSettings {
 
     pub(super) fn checked_with(&self, config: &Config) -> Result<Self, Refusal> {
         let new = self.with(config)?;
-        if let Some(setting) = config.keys().find(|setting| !new.protocol.takes(setting)) {
+        // These are set on the broker or in the application, so no client can object to them.
+        let is_elsewhere = |setting: &str| setting.starts_with("share.") || setting.starts_with("app.");
+        if let Some(setting) = config.keys().find(|setting| !new.protocol.takes(setting) && !is_elsewhere(setting)) {
             return Err(Refusal::WrongProtocol { setting: setting.clone(), protocol: new.protocol });
         }
         if new.heartbeat_ms >= new.session_ms {
@@ -295,7 +308,8 @@ impl std::str::FromStr for OffsetReset {
             "earliest" => Ok(Self::Earliest),
             "none" => Ok(Self::None),
             _ => {
-                let duration: iso8601_duration::Duration = text.strip_prefix("by_duration:").ok_or(())?.parse().or(Err(()))?;
+                let duration: iso8601_duration::Duration =
+                    text.strip_prefix("by_duration:").ok_or(())?.parse().or(Err(()))?;
                 duration.num_seconds().map(|seconds| Self::ByDuration { seconds: seconds as u32 }).ok_or(())
             }
         }

@@ -52,14 +52,16 @@ impl Sim {
                 waits.extend(until.map(|until| Wait { owner: Owner::Broker(BrokerId::new(index)), timer, until }));
             });
             wait(Timer::BrokerSession, broker.fence_at);
-            let partitions = cluster.live_partitions().filter(|&p| cluster.is_readable(p)).map(|p| &cluster.partitions[p]);
+            let partitions =
+                cluster.live_partitions().filter(|&p| cluster.is_readable(p)).map(|p| &cluster.partitions[p]);
             let behind = partitions.flat_map(|p| p.in_sync().filter(move |r| r.broker == id && r.end < p.log.end));
             let since = behind.map(|replica| replica.caught_up).min().filter(|&at| at + Time::seconds(1) < world.now);
             wait(Timer::ReplicaLag, since.map(|since| self.first_isr_check_after(since)));
         }
         let check = cluster.chore_at(Chore::Retention);
         for (id, topic) in cluster.live_topics() {
-            let mut expiries = topic.partitions.iter().filter_map(|&p| cluster.partitions[p].log.expires_at(&topic.settings));
+            let mut expiries =
+                topic.partitions.iter().filter_map(|&p| cluster.partitions[p].log.expires_at(&topic.settings));
             if expiries.any(|expiry| expiry < check.timestamp()) {
                 waits.push(Wait { owner: Owner::Topic(id), timer: Timer::Retention, until: check });
             }

@@ -3,12 +3,13 @@
 use super::words::{Message, m, word};
 use super::{clock, host, lab, opening, worker};
 use crate::kafka::assignor::{self, Assignor, Request};
+use crate::kafka::json;
 use crate::kafka::{Client, MAX_PARTITIONS, Serializer};
 use crate::scenario::Scenario;
 use crate::sim::Time;
-use serde::de::DeserializeOwned;
 use serde::Deserialize;
-use serde_json::{Value, json};
+use serde::de::DeserializeOwned;
+use serde_json::Value;
 use wasm_bindgen::prelude::*;
 use web_sys::Blob;
 
@@ -43,7 +44,7 @@ fn call(name: &str, json: String, file: Option<Blob>) -> Result<JsValue, JsValue
 }
 
 fn parse<T: DeserializeOwned>(json: &str) -> Result<T, Message> {
-    serde_json::from_str(json).map_err(|error| m!("error-argument", detail = error.to_string()))
+    json::from_str(json).map_err(|error| m!("error-argument", detail = error.to_string()))
 }
 
 /// The options of `partition` and `analyzeKeys`.
@@ -63,7 +64,9 @@ struct Routing {
 impl Routing {
     fn partitions(&self) -> Result<u32, Message> {
         let count = self.partitions.as_u64().and_then(|count| u32::try_from(count).ok());
-        count.filter(|count| (1..=MAX_PARTITIONS).contains(count)).ok_or_else(|| m!("keys-bad-partitions", limit = MAX_PARTITIONS))
+        count
+            .filter(|count| (1..=MAX_PARTITIONS).contains(count))
+            .ok_or_else(|| m!("keys-bad-partitions", limit = MAX_PARTITIONS))
     }
 }
 
@@ -109,7 +112,7 @@ async fn load(json: &str) -> Result<String, Message> {
 fn stats() -> Value {
     lab::read(|lab| {
         let (sim, total) = (lab.sim(), &lab.sim().world.meter.total);
-        json!({
+        serde_json::json!({
             "timeMs": sim.now().as_ms(),
             "inFlight": sim.in_flight(),
             "sent": total.sent,
@@ -136,7 +139,7 @@ async fn simulate(json: &str) -> Result<String, Message> {
         let (world, done) = (&session.sim().world, Time::seconds(entries.len() as i64));
         entries.extend(world.meter.seconds.iter().filter(|second| second.end > done).map(|second| {
             let counts = &second.counts;
-            let entry = json!({
+            let entry = serde_json::json!({
                 "sent": counts.sent,
                 "ackedByBroker": &counts.acked_by_broker[..world.cluster.brokers.len()],
                 "failed": counts.failed,

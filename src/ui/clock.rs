@@ -66,10 +66,16 @@ fn frame(at: f64) {
     FRAME_ASKED.set(false);
     let (next, publish) = lab::with(|lab| {
         let (was_playing, was_seeking) = (lab.playing, !lab.session.has_arrived());
-        let elapsed = lab.pace.frame_at.replace(at).map_or(0.0, |previous| (at - previous).clamp(0.0, LONGEST_FRAME_MS));
-        if was_seeking { lab.catch_up(SEEK_MS) } else { lab.play(elapsed) }
+        let elapsed =
+            lab.pace.frame_at.replace(at).map_or(0.0, |previous| (at - previous).clamp(0.0, LONGEST_FRAME_MS));
+        if was_seeking {
+            lab.catch_up(SEEK_MS)
+        } else {
+            lab.play(elapsed)
+        }
         let next = lab.next(stage::draw(lab) > 0);
-        let settled = next == Next::Sleep && (elapsed > 0.0 || lab.playing) || was_playing != lab.playing || was_seeking;
+        let settled =
+            next == Next::Sleep && (elapsed > 0.0 || lab.playing) || was_playing != lab.playing || was_seeking;
         if next == Next::Sleep {
             lab.pace.frame_at = None;
         }
@@ -84,7 +90,8 @@ fn frame(at: f64) {
     match next {
         Next::Frame => wake(),
         Next::Timer => ON_TIMER.with(|callback| {
-            let timer = host::window().set_timeout_with_callback_and_timeout_and_arguments_0(callback.unchecked_ref(), 100);
+            let timer =
+                host::window().set_timeout_with_callback_and_timeout_and_arguments_0(callback.unchecked_ref(), 100);
             TIMER.set(timer.unwrap_or(0));
         }),
         Next::Sleep => {}
@@ -120,7 +127,8 @@ impl Lab {
 
     fn next(&mut self, flying: bool) -> Next {
         let sim = self.sim();
-        let flowing = || flying || sim.live_producers().any(|p| p.blocked.is_none() && (p.steady.is_some() || p.memory_used > 0));
+        let flowing =
+            || flying || sim.live_producers().any(|p| p.blocked.is_none() && (p.steady.is_some() || p.memory_used > 0));
         let next = if !self.session.has_arrived() || self.runs() && flowing() {
             Next::Frame
         } else if self.runs() && (sim.now() < self.session.end() || self.stop_at.is_some() || !sim.is_quiet()) {

@@ -1,6 +1,8 @@
 // What the page needs from the browser before wasm runs, or that only JavaScript can do. The build puts the glue of
 // the `page` and `patterns` modules before it.
 
+import { FluentBundle, FluentNumber, FluentResource } from '@fluent/bundle';
+
 const version = document.documentElement.dataset.version;
 
 /** The one loader for lazy assets. The single offline file carries them inside itself.
@@ -62,7 +64,34 @@ async function channel(name) {
 /** The scenario as last saved, for the failure screen. */
 let kept = '';
 
+// Fluent's JavaScript build is a tenth the size of its Rust one, since the browser already has the plural rules.
+let catalogue = new FluentBundle('en');
+/** The variables of the next message. @type {Record<string, string | FluentNumber>} */
+let variables = {};
+
 const host = {
+  /** @type {(language: string, source: string) => void} */
+  useCatalogue(language, source) {
+    catalogue = new FluentBundle(language, { useIsolating: false });
+    catalogue.addResource(new FluentResource(source));
+    document.documentElement.lang = language;
+  },
+
+  /** @type {(name: string, value: string | number) => void} */
+  setVariable(name, value) {
+    variables[name] = typeof value === 'number' ? new FluentNumber(value, { useGrouping: false }) : value;
+  },
+
+  /** @param {string} id */
+  say(id) {
+    const pattern = catalogue.getMessage(id)?.value;
+    const errors = pattern ? [] : [new Error('no such message')];
+    const text = catalogue.formatPattern(pattern ?? id, variables, errors);
+    if (errors.length > 0) console.error(id, ...errors);
+    variables = {};
+    return text;
+  },
+
   /** @param {string} path */
   text: async (path) => (await respond(path)).text(),
 
@@ -83,7 +112,10 @@ const host = {
   /** @type {(name: string, reason: string) => void} */
   cancel(name, reason) {
     channels.get(name)?.worker.terminate();
-    channels.get(name)?.pending.splice(0).forEach(({ reject }) => reject(reason));
+    channels
+      .get(name)
+      ?.pending.splice(0)
+      .forEach(({ reject }) => reject(reason));
     channels.delete(name);
   },
 
@@ -118,7 +150,9 @@ const host = {
     const stage = /** @type {HTMLElement} */ (document.querySelector('.stage'));
     const { width, height } = stage.getBoundingClientRect();
     const style = document.createElement('style');
-    style.textContent = [...document.styleSheets].flatMap((sheet) => [...sheet.cssRules].map((rule) => rule.cssText)).join('');
+    style.textContent = [...document.styleSheets]
+      .flatMap((sheet) => [...sheet.cssRules].map((rule) => rule.cssText))
+      .join('');
     const frame = document.createElement('div');
     frame.className = `picture ${document.querySelector('.app')?.className}`;
     frame.style.cssText = `width:${width}px;height:${height}px;font-size:${getComputedStyle(stage).fontSize}`;

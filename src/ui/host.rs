@@ -12,7 +12,12 @@ extern "C" {
     #[wasm_bindgen(catch)]
     pub fn matches(query: &str) -> Result<Option<String>, JsValue>;
     #[wasm_bindgen(catch)]
-    pub async fn ask(channel: &str, request: &str, file: &Blob, progress: &Closure<dyn Fn(f64)>) -> Result<JsValue, JsValue>;
+    pub async fn ask(
+        channel: &str,
+        request: &str,
+        file: &Blob,
+        progress: &Closure<dyn Fn(f64)>,
+    ) -> Result<JsValue, JsValue>;
     pub fn cancel(channel: &str, reason: &str);
     pub fn download(name: &str, content: &JsValue);
     #[wasm_bindgen(catch)]
@@ -23,6 +28,11 @@ extern "C" {
     #[wasm_bindgen(catch, js_name = savePicture)]
     pub async fn save_picture() -> Result<(), JsValue>;
     pub fn measure(name: &str, start: f64, end: f64);
+    #[wasm_bindgen(js_name = useCatalogue)]
+    pub fn use_catalogue(language: &str, source: &str);
+    #[wasm_bindgen(js_name = setVariable)]
+    pub fn set_variable(name: &str, value: JsValue);
+    pub fn say(id: &str) -> String;
     pub fn keep(scenario: &str);
     pub fn fail(cause: &str);
     pub fn expose(call: &JsValue);
@@ -34,7 +44,10 @@ pub async fn text(path: &str) -> Result<String, String> {
 }
 
 pub fn describe(error: &JsValue) -> String {
-    error.as_string().or_else(|| error.dyn_ref::<js_sys::Error>().map(|error| error.message().into())).unwrap_or_default()
+    error
+        .as_string()
+        .or_else(|| error.dyn_ref::<js_sys::Error>().map(|error| error.message().into()))
+        .unwrap_or_default()
 }
 
 pub fn window() -> Window {

@@ -12,6 +12,7 @@ use super::views::lessons::{Course, Shelf};
 use super::words::{Message, m, word};
 use super::{clock, host, region, saving};
 use crate::kafka::choices;
+use crate::kafka::json;
 use crate::kafka::pattern::{PatternError, Query};
 use crate::scenario::{Scenario, ScenarioError, Session};
 use crate::sim::{Command, Sim, Time};
@@ -93,7 +94,7 @@ pub fn spawn(task: impl Future<Output = ()> + 'static) {
 /// The simulation's pattern matcher. [`load_patterns`] must have finished.
 pub fn matcher(query: &Query) -> Result<Vec<String>, PatternError> {
     let answer = host::matches(&serde_json::to_string(query).unwrap_or_default()).ok().flatten();
-    answer.and_then(|json| serde_json::from_str(&json).ok()).unwrap_or(Err(PatternError::TooCostly))
+    answer.and_then(|json| json::from_str(&json).ok()).unwrap_or(Err(PatternError::TooCostly))
 }
 
 pub async fn load_patterns() -> Result<(), Message> {
@@ -104,6 +105,10 @@ pub async fn load_patterns() -> Result<(), Message> {
 
 /// Runs a task, and shows its error.
 pub fn attempt(task: impl Future<Output = Result<(), Message>> + 'static) {
+    attempt_boxed(Box::pin(task));
+}
+
+fn attempt_boxed(task: std::pin::Pin<Box<dyn Future<Output = Result<(), Message>>>>) {
     spawn(async {
         if let Err(message) = task.await {
             update(&mut |lab| lab.complain(message.clone()));
@@ -151,7 +156,9 @@ impl Lab {
 
     pub fn act_all(&mut self, commands: Vec<Command>) -> bool {
         if !self.patterns_loaded && commands.iter().any(Command::has_pattern) {
-            attempt(async move { load_patterns().await.map(|()| update(&mut |lab| _ = lab.act_all(commands.clone()))) });
+            attempt(
+                async move { load_patterns().await.map(|()| update(&mut |lab| _ = lab.act_all(commands.clone()))) },
+            );
             return false;
         }
         let outcome = self.session.act(&commands);

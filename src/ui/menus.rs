@@ -18,7 +18,9 @@ pub fn bar(lab: &Lab) -> El {
         .child(menu(lab, Menu::Examples, button(m!("examples")).class("quiet").child(icon("down")), examples))
         .child(menu(lab, Menu::Share, button(m!("share")).class("quiet"), share))
         .child(icon_button("present", t!("present")).class("wide-only").click(Lab::toggle_presenting))
-        .child(menu(lab, Menu::Shortcuts, icon_button("help", t!("shortcuts")), |_| shortcuts::sheet()).class("wide-only"))
+        .child(
+            menu(lab, Menu::Shortcuts, icon_button("help", t!("shortcuts")), |_| shortcuts::sheet()).class("wide-only"),
+        )
         .child(button(name).class("quiet").attr("lang", tag).click(move |_| switch_language(tag)))
 }
 
@@ -26,7 +28,9 @@ fn menu(lab: &Lab, menu: Menu, trigger: El, content: fn(&Lab) -> El) -> El {
     let open = lab.menu == Some(menu);
     let trigger = trigger.state("aria-expanded", open).click(move |lab| {
         lab.menu = (!open).then_some(menu);
-        if let Some(link) = address_of(lab).filter(|_| lab.menu == Some(Menu::Share) && !lab.session.scenario().imported_keys) {
+        if let Some(link) =
+            address_of(lab).filter(|_| lab.menu == Some(Menu::Share) && !lab.session.scenario().imported_keys)
+        {
             widgets::copy(link);
         }
     });
@@ -64,7 +68,10 @@ fn share(lab: &Lab) -> El {
         });
     };
     let buttons = el("div.row")
-        .maybe(link.clone().map(|link| button(m!("copy-link")).class("primary").click(move |_| widgets::copy(link.clone()))))
+        .maybe(
+            link.clone()
+                .map(|link| button(m!("copy-link")).class("primary").click(move |_| widgets::copy(link.clone()))),
+        )
         .child(button(m!("save-file")).class_if(link.is_none(), "primary").click(save))
         .child(file_button(m!("open-file"), opening::open_file))
         .child(button(m!("save-picture")).click(picture));
@@ -78,7 +85,9 @@ fn share(lab: &Lab) -> El {
 fn switch_language(tag: &'static str) {
     Store::Browser.set("language", tag);
     if let Some(old) = host::query("lang") {
-        host::replace_address(&(host::address().replace(&format!("lang={old}"), &format!("lang={tag}")) + &host::hash()));
+        host::replace_address(
+            &(host::address().replace(&format!("lang={old}"), &format!("lang={tag}")) + &host::hash()),
+        );
     }
     lab::attempt(async move {
         words::load(tag).await.map_err(|detail| m!("error-fetch", detail))?;

@@ -65,11 +65,12 @@ impl Component for Region {
     }
 
     fn update(&mut self, context: &Context<Self>, tick: bool) -> bool {
-        !tick || match context.props().pace {
-            Pace::Still => false,
-            Pace::Slow => host::now() - self.rendered_at > 250.0,
-            Pace::Fast => true,
-        }
+        !tick
+            || match context.props().pace {
+                Pace::Still => false,
+                Pace::Slow => host::now() - self.rendered_at > 250.0,
+                Pace::Fast => true,
+            }
     }
 
     fn view(&self, context: &Context<Self>) -> Html {

@@ -6,6 +6,7 @@ use super::lab::{self, Lab};
 use super::opening;
 use super::views::lessons::{self, Bookmark};
 use super::words::{Message, word};
+use crate::kafka::json;
 use crate::scenario::Scenario;
 use serde::{Deserialize, Serialize};
 
@@ -27,14 +28,15 @@ pub fn save(lab: &Lab) {
     if lab.course.is_none() && lab.session.has_acted() {
         Store::Browser.set("last", &scenario);
     }
-    let work = Work { hash: host::hash(), scenario, playing: lab.playing, lesson: lab.course.as_ref().map(|c| c.bookmark()) };
+    let work =
+        Work { hash: host::hash(), scenario, playing: lab.playing, lesson: lab.course.as_ref().map(|c| c.bookmark()) };
     Store::Tab.set("work", &serde_json::to_string(&work).unwrap_or_default());
 }
 
 /// Restores this tab's work, and then follows the address if it is a new one.
 pub async fn restore() -> Result<(), Message> {
     let stored = Store::Tab.get("work").filter(|_| !lab::read(|lab| lab.embedded));
-    let Some(work) = stored.and_then(|json| serde_json::from_str::<Work>(&json).ok()) else {
+    let Some(work) = stored.and_then(|json| json::from_str::<Work>(&json).ok()) else {
         return opening::open_address().await;
     };
     let same_address = work.hash == host::hash();
@@ -53,6 +55,7 @@ pub async fn restore() -> Result<(), Message> {
 }
 
 pub async fn open_last() -> Result<(), Message> {
-    let scenario = Scenario::from_json(&Store::Browser.get("last").unwrap_or_default()).map_err(|error| word(&error))?;
+    let scenario =
+        Scenario::from_json(&Store::Browser.get("last").unwrap_or_default()).map_err(|error| word(&error))?;
     opening::open_plain(scenario, "", &opening::hold_still).await
 }

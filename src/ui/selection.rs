@@ -31,7 +31,8 @@ impl Selection {
             .or(sim.producer_named(name).ok().map(Self::Producer))
             .or(sim.group_named(name).ok().map(Self::Group))
             .or(sim.consumer_named(name).ok().map(|(group, id)| Self::Consumer(group, id)))
-            .or(numbered.and_then(|(topic, number)| cluster.partitions_of(topic).get(number).copied().map(Self::Partition)))
+            .or(numbered
+                .and_then(|(topic, number)| cluster.partitions_of(topic).get(number).copied().map(Self::Partition)))
             .or(numbered.filter(|&(owner, _)| owner == "broker").map(|(_, number)| Self::Broker(BrokerId::new(number))))
     }
 
@@ -39,7 +40,10 @@ impl Selection {
     pub fn exists(self, sim: &Sim) -> bool {
         let cluster = &sim.world.cluster;
         let consumer = |group: GroupId, id: ConsumerId| {
-            sim.groups.get(group.index()).and_then(|g| g.consumers.get(id.index())).is_some_and(|c| c.life != Life::Removed)
+            sim.groups
+                .get(group.index())
+                .and_then(|g| g.consumers.get(id.index()))
+                .is_some_and(|c| c.life != Life::Removed)
         };
         match self {
             Self::Draft | Self::NewTopic => true,

@@ -39,7 +39,10 @@ fn header(lab: &Lab) -> El {
 
 fn playground(lab: &Lab) -> El {
     let story = lab.example.map(|name| {
-        let text = el("p").child(el("strong").child(words::named("example", name))).child(" ").child(words::named("story", name));
+        let text = el("p")
+            .child(el("strong").child(words::named("example", name)))
+            .child(" ")
+            .child(words::named("story", name));
         el("div.story").child(text).child(icon_button("close", t!("dismiss")).click(|lab| lab.example = None))
     });
     let centre = el("div.centre")
@@ -56,7 +59,10 @@ fn playground(lab: &Lab) -> El {
 
 fn notices(lab: &Lab) -> El {
     let notice = lab.notice.as_ref().map(|notice| {
-        let remedy = notice.remedy.clone().map(|(label, commands)| button(label).click(move |lab| _ = lab.act_all(commands.clone())));
+        let remedy = notice
+            .remedy
+            .clone()
+            .map(|(label, commands)| button(label).click(move |lab| _ = lab.act_all(commands.clone())));
         el("div.notice")
             .class_if(notice.is_error, "error")
             .attr("role", if notice.is_error { "alert" } else { "status" })

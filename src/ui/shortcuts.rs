@@ -24,8 +24,12 @@ const SHORTCUTS: &[Shortcut] = &[
     shortcut("ArrowRight", "→", "step", |lab| lab.step(true)),
     shortcut("ArrowLeft", "←", "back", |lab| lab.step(false)),
     shortcut("t", "T", "timer", Lab::skip),
-    shortcut("+", "+", "faster", |lab| lab.speed = *clock::SPEEDS.iter().find(|&&s| s > lab.speed).unwrap_or(&lab.speed)),
-    shortcut("-", "−", "slower", |lab| lab.speed = *clock::SPEEDS.iter().rfind(|&&s| s < lab.speed).unwrap_or(&lab.speed)),
+    shortcut("+", "+", "faster", |lab| {
+        lab.speed = *clock::SPEEDS.iter().find(|&&s| s > lab.speed).unwrap_or(&lab.speed)
+    }),
+    shortcut("-", "−", "slower", |lab| {
+        lab.speed = *clock::SPEEDS.iter().rfind(|&&s| s < lab.speed).unwrap_or(&lab.speed)
+    }),
     shortcut("s", "S", "send", Lab::send),
     shortcut("z", "Z", "undo", |lab| lab.travel(Session::undo)),
     shortcut("y", "Y", "redo", |lab| lab.travel(Session::redo)),
@@ -72,7 +76,11 @@ pub fn pressed(event: &KeyboardEvent) {
 
 pub fn sheet() -> El {
     let row = |shortcut: &Shortcut| {
-        el("div").child(el("dt").child(words::named("shortcut", shortcut.name))).child(el("dd").child(el("kbd").child(shortcut.shown)))
+        el("div")
+            .child(el("dt").child(words::named("shortcut", shortcut.name)))
+            .child(el("dd").child(el("kbd").child(shortcut.shown)))
     };
-    el("div").child(el("dl.facts").children(SHORTCUTS.iter().map(row))).child(super::widgets::hint(words::m!("shortcuts-hint")))
+    el("div")
+        .child(el("dl.facts").children(SHORTCUTS.iter().map(row)))
+        .child(super::widgets::hint(words::m!("shortcuts-hint")))
 }

@@ -16,7 +16,10 @@ const MARK_SLOTS: i64 = 150;
 pub fn view(lab: &Lab) -> El {
     let (name, label) = if lab.playing { ("pause", t!("pause")) } else { ("play", t!("play")) };
     let play = button(icon(name)).class("primary square").named(label).click(|lab| lab.playing = !lab.playing);
-    let skip = button(icon("timer")).class("quiet").child(el("span").child(m!("next-timer"))).attr("aria-label", t!("next-timer"));
+    let skip = button(icon("timer"))
+        .class("quiet")
+        .child(el("span").child(m!("next-timer")))
+        .attr("aria-label", t!("next-timer"));
     let speeds = SPEEDS.iter().enumerate().map(|(index, &speed)| (index.to_string(), t!("times", speed))).collect();
     let current = SPEEDS.iter().rposition(|&speed| speed <= lab.speed).unwrap_or(0).to_string();
     let speed = dropdown(speeds, &current, Box::new(|lab, index| lab.speed = SPEEDS[index.parse().unwrap_or(0)]));

@@ -1,16 +1,17 @@
 //! Small controls that the views are built from.
 
-use super::dom::{Change, El, el, field_of};
+use super::dom::{Change, Child, El, el, field_of};
 use super::lab::{self, Lab};
 use super::words::{self, Message, m, t};
 use super::{host, selection::Selection};
+use crate::kafka::json;
 use crate::sim::{Command, Config, Kind};
 use std::rc::Rc;
 use wasm_bindgen::{JsCast, JsValue};
 use yew::Html;
 use yew::virtual_dom::ListenerKind;
 
-pub fn button(label: impl Into<Html>) -> El {
+pub fn button(label: impl Child) -> El {
     el("button").attr("type", "button").child(label)
 }
 
@@ -25,7 +26,10 @@ pub fn command(label: Message, command: Command) -> El {
 
 /// A button that makes something the subject of Why?.
 pub fn selects(lab: &Lab, element: El, selection: Selection) -> El {
-    element.attr("type", "button").state("aria-pressed", lab.selection == selection).click(move |lab| lab.select(selection))
+    element
+        .attr("type", "button")
+        .state("aria-pressed", lab.selection == selection)
+        .click(move |lab| lab.select(selection))
 }
 
 pub fn icon(name: &str) -> El {
@@ -64,7 +68,7 @@ pub fn hint(message: Message) -> El {
     el("p.hint").child(message)
 }
 
-pub fn labelled(label: impl Into<Html>, control: El) -> El {
+pub fn labelled(label: impl Child, control: El) -> El {
     el("label.field").child(el("span").child(label)).child(control)
 }
 
@@ -91,8 +95,9 @@ pub fn text_area(label: Message, name: &str, initial: &str) -> El {
     labelled(label, area.property("defaultValue", initial.into()))
 }
 
-pub fn checkbox(label: impl Into<Html>, on: bool, change: impl Fn(&mut Lab, bool) + 'static) -> El {
-    let control = input("checkbox").checked(on).on_text(ListenerKind::onchange, Box::new(move |lab, _| change(lab, !on)));
+pub fn checkbox(label: impl Child, on: bool, change: impl Fn(&mut Lab, bool) + 'static) -> El {
+    let control =
+        input("checkbox").checked(on).on_text(ListenerKind::onchange, Box::new(move |lab, _| change(lab, !on)));
     el("label.check").child(control).child(el("span").child(label))
 }
 
@@ -111,7 +116,12 @@ pub fn dropdown(options: Vec<(String, String)>, current: &str, change: Change) -
     select.listen(ListenerKind::onchange, Box::new(handler))
 }
 
-pub fn select(label: impl Into<Html>, options: Vec<(String, String)>, current: &str, change: impl Fn(&mut Lab, &str) + 'static) -> El {
+pub fn select(
+    label: impl Child,
+    options: Vec<(String, String)>,
+    current: &str,
+    change: impl Fn(&mut Lab, &str) + 'static,
+) -> El {
     labelled(label, dropdown(options, current, Box::new(change)))
 }
 
@@ -165,8 +175,9 @@ fn form_with(submitted: Submitted) -> El {
 
 /// Items separated by commas, Chinese ones too. A JSON array gives them exactly.
 pub fn parse_list(text: &str) -> Vec<String> {
-    let split = || text.split([',', '，', '、']).map(str::trim).filter(|item| !item.is_empty()).map(str::to_owned).collect();
-    serde_json::from_str(text).unwrap_or_else(|_| split())
+    let split =
+        || text.split([',', '，', '、']).map(str::trim).filter(|item| !item.is_empty()).map(str::to_owned).collect();
+    json::from_str(text).unwrap_or_else(|_| split())
 }
 
 pub fn show_list(items: &[String]) -> String {
@@ -215,7 +226,8 @@ pub fn scroller(name: String) -> El {
 
 pub fn code_block(title: &str, code: String) -> El {
     let copied = code.clone();
-    let copy = button(m!("copy")).class("small").named(t!("copy-what", what = title)).click(move |_| copy(copied.clone()));
+    let copy =
+        button(m!("copy")).class("small").named(t!("copy-what", what = title)).click(move |_| copy(copied.clone()));
     let head = el("header").child(el("strong").child(title)).child(copy);
     el("div.code").child(head).child(scroller(title.into()).child(el("pre").child(code)))
 }
@@ -233,7 +245,9 @@ pub fn file_button(label: Message, opened: fn(web_sys::File)) -> El {
         field_of(&event).files().and_then(|files| files.get(0)).map(opened);
         field_of(&event).set_value("");
     };
-    el("label.button").child(label).child(input("file").class("unseen").listen(ListenerKind::onchange, Box::new(handler)))
+    el("label.button")
+        .child(label)
+        .child(input("file").class("unseen").listen(ListenerKind::onchange, Box::new(handler)))
 }
 
 /// A setting's name, kind and present value.
@@ -253,7 +267,9 @@ pub fn settings(rows: Vec<Row>, to_command: Rc<dyn Fn(Config) -> Command>) -> El
             Kind::Flag => return checkbox(label, value == "true", move |lab, on| change(lab, &on.to_string())),
             Kind::Choice(choices) => dropdown(plain(choices), &value, Box::new(change)),
             Kind::Number { .. } => input("text").attr("value", value).on_text(ListenerKind::onchange, Box::new(change)),
-            Kind::Text(_) => input("text").attr("list", name).attr("value", value).on_text(ListenerKind::onchange, Box::new(change)),
+            Kind::Text(_) => {
+                input("text").attr("list", name).attr("value", value).on_text(ListenerKind::onchange, Box::new(change))
+            }
         };
         let usual = if let Kind::Text(usual) = kind { usual } else { &[] };
         let options = usual.iter().map(|&value| el("option").attr("value", value));
@@ -264,7 +280,7 @@ pub fn settings(rows: Vec<Row>, to_command: Rc<dyn Fn(Config) -> Command>) -> El
 }
 
 pub fn config(name: &str, value: &str) -> Config {
-    Config::from_iter([(name.into(), value.into())])
+    crate::sim::config(&[(name, value)])
 }
 
 /// A length as a CSS percentage.
@@ -274,7 +290,8 @@ pub fn share(part: f64, whole: f64) -> String {
 
 /// Light enough for dark text, and distinct on both themes. The last is for null keys.
 pub const COLOURS: [&str; crate::sim::KeyId::COLOURS + 1] = [
-    "#f7b538", "#62b6f7", "#5ed3a2", "#fb8f8f", "#bb9ff8", "#c6d750", "#f79bdb", "#45d0dc", "#fa9d5c", "#9fb1f9", "#b9c0ca",
+    "#f7b538", "#62b6f7", "#5ed3a2", "#fb8f8f", "#bb9ff8", "#c6d750", "#f79bdb", "#45d0dc", "#fa9d5c", "#9fb1f9",
+    "#b9c0ca",
 ];
 
 pub fn colour(index: usize) -> &'static str {

@@ -4,9 +4,9 @@ use super::dom::el;
 use super::host::{self, Store};
 use crate::kafka::Worded;
 use crate::sim::Time;
-use fluent_bundle::{FluentArgs, FluentBundle, FluentResource};
 use serde_json::Value;
-use std::cell::RefCell;
+use std::cell::Cell;
+use wasm_bindgen::JsValue;
 use yew::Html;
 
 /// Tags, each with the language's own name.
@@ -15,34 +15,33 @@ pub const LANGUAGES: &[(&str, &str)] = &[("en", "English"), ("zh-CN", "中文")]
 const CODE: char = '\u{fdd0}';
 
 thread_local! {
-    static CATALOGUE: RefCell<(&'static str, FluentBundle<FluentResource>)> = RefCell::new(("en", FluentBundle::default()));
+    static LANGUAGE: Cell<&'static str> = const { Cell::new("en") };
 }
 
 pub fn language() -> &'static str {
-    CATALOGUE.with_borrow(|catalogue| catalogue.0)
+    LANGUAGE.get()
 }
 
 /// From the address, else as chosen before, else the browser's.
 pub fn preferred_language() -> &'static str {
     let browsers = host::window().navigator().languages().to_vec().into_iter().filter_map(|tag| tag.as_string());
     let wishes = host::query("lang").into_iter().chain(Store::Browser.get("language")).chain(browsers);
-    let known = |wish: String| LANGUAGES.iter().find(|(tag, _)| wish.get(..2).is_some_and(|w| tag[..2].eq_ignore_ascii_case(w)));
+    let known = |wish: String| {
+        LANGUAGES.iter().find(|(tag, _)| wish.get(..2).is_some_and(|w| tag[..2].eq_ignore_ascii_case(w)))
+    };
     wishes.filter_map(known).next().map_or("en", |(tag, _)| tag)
 }
 
 pub async fn load(tag: &'static str) -> Result<(), String> {
     let source = host::text(&format!("locales/{tag}.ftl")).await?.replace('`', CODE.encode_utf8(&mut [0; 4]));
-    let mut bundle = FluentBundle::new(tag.parse().into_iter().collect());
-    bundle.set_use_isolating(false);
-    bundle.add_resource_overriding(FluentResource::try_new(source).unwrap_or_else(|(resource, _)| resource));
-    CATALOGUE.set((tag, bundle));
-    host::find("html").map(|root| root.set_attribute("lang", tag));
+    host::use_catalogue(tag, &source);
+    LANGUAGE.set(tag);
     Ok(())
 }
 
 /// A message, which becomes plain text or elements.
 #[derive(Clone, Debug, Default, PartialEq)]
-pub struct Message(String);
+pub struct Message(Box<str>);
 
 impl From<Message> for String {
     fn from(message: Message) -> Self {
@@ -57,29 +56,37 @@ impl From<Message> for Html {
 }
 
 pub fn with_code(text: &str, mark: char) -> Html {
-    let part = |(index, part): (usize, &str)| if index % 2 == 1 { el("code").child(part).into() } else { Html::from(part) };
+    let part =
+        |(index, part): (usize, &str)| if index % 2 == 1 { el("code").child(part).into() } else { Html::from(part) };
     if text.contains(mark) { text.split(mark).enumerate().map(part).collect() } else { text.into() }
 }
 
-pub fn say(id: &str, arguments: &[(&str, Value)]) -> Message {
-    let mut fluent = FluentArgs::new();
-    for (name, value) in arguments {
-        match value {
-            Value::Number(number) => fluent.set(*name, (number.as_f64().unwrap_or(0.0) * 100.0).round() / 100.0),
-            Value::String(text) => fluent.set(*name, text.as_str()),
-            Value::Object(_) => fluent.set(*name, of_kind(name, value).0),
-            other => fluent.set(*name, other.to_string()),
+/// The value of a message's variable.
+pub trait Variable {
+    fn value(&self) -> JsValue;
+}
+
+macro_rules! variables {
+    ($($($type:ty),+ => |$self:ident| $value:expr;)+) => {$($(
+        impl Variable for $type {
+            fn value(&$self) -> JsValue {
+                $value.into()
+            }
         }
-    }
-    CATALOGUE.with_borrow(|(_, bundle)| {
-        let mut errors = Vec::new();
-        let pattern = bundle.get_message(id).and_then(|message| message.value());
-        let text = pattern.map(|pattern| bundle.format_pattern(pattern, Some(&fluent), &mut errors).into_owned());
-        if text.is_none() || !errors.is_empty() {
-            web_sys::console::error_1(&format!("message {id} is missing, or lacks a variable").into());
-        }
-        Message(text.unwrap_or_else(|| id.into()))
-    })
+    )+)+};
+}
+
+variables! {
+    u8, u16, u32, u64, usize, i64 => |self| *self as f64;
+    f64 => |self| (self * 100.0).round() / 100.0;
+    String, &str => |self| &**self;
+    Message => |self| &*self.0;
+}
+
+#[inline(never)]
+pub fn say(id: &str, variables: &[(&str, &dyn Variable)]) -> Message {
+    variables.iter().for_each(|(name, variable)| host::set_variable(name, variable.value()));
+    Message(host::say(id).into())
 }
 
 /// `m!("id", count, name = value)`: a message with its variables.
@@ -87,8 +94,8 @@ macro_rules! m {
     ($id:expr $(, $name:ident $(= $value:expr)?)* $(,)?) => {
         $crate::ui::words::say($id, &[$((stringify!($name), $crate::ui::words::m!(@value $name $($value)?))),*])
     };
-    (@value $name:ident) => { serde_json::Value::from($name) };
-    (@value $name:ident $value:expr) => { serde_json::Value::from($value) };
+    (@value $name:ident) => { &$name };
+    (@value $name:ident $value:expr) => { &$value };
 }
 pub(crate) use m;
 
@@ -108,11 +115,18 @@ pub fn word<T: Worded>(data: &T) -> Message {
 }
 
 pub fn of_kind(prefix: &str, data: &Value) -> Message {
-    let shown = |name: &str, value: &Value| match value {
-        Value::String(_) | Value::Null if name == "key" => key(value.as_str()).into(),
-        _ => value.clone(),
+    let shown = |name: &str, value: &Value| -> Box<dyn Variable> {
+        match value {
+            Value::String(_) | Value::Null if name == "key" => Box::new(key(value.as_str())),
+            Value::String(text) => Box::new(text.clone()),
+            Value::Number(number) => Box::new(number.as_f64().unwrap_or(0.0)),
+            Value::Object(_) => Box::new(of_kind(name, value)),
+            other => Box::new(other.to_string()),
+        }
     };
-    let fields: Vec<_> = data.as_object().into_iter().flatten().map(|(name, value)| (name.as_str(), shown(name, value))).collect();
+    let values: Vec<_> =
+        data.as_object().into_iter().flatten().map(|(name, value)| (name, shown(name, value))).collect();
+    let fields: Vec<_> = values.iter().map(|(name, value)| (name.as_str(), &**value)).collect();
     say(&format!("{prefix}-{}", data["kind"].as_str().unwrap_or_default()), &fields)
 }
 
@@ -123,7 +137,9 @@ pub fn visible(text: &str, most: usize) -> String {
         '\t' => "⇥".into(),
         '\n' => "↵".into(),
         '"' | '\'' | '\\' => character.to_string(),
-        _ if character.escape_debug().len() > 1 || character.is_whitespace() => format!("‹U+{:04X}›", u32::from(character)),
+        _ if character.escape_debug().len() > 1 || character.is_whitespace() => {
+            format!("‹U+{:04X}›", u32::from(character))
+        }
         _ => character.to_string(),
     };
     text.chars().take(most).map(show).chain(text.chars().nth(most).map(|_| "…".into())).collect()

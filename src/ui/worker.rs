@@ -4,6 +4,7 @@ use super::host;
 use super::words::{Message, m, of_kind};
 use crate::analysis::key_file::{self, HEAD_BYTES, Layout, MAX_FILE_BYTES, Reader};
 use crate::analysis::{KeyCounts, KeysError, Question, export};
+use crate::kafka::json;
 use crate::kafka::{Client, Serializer};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
@@ -13,28 +14,49 @@ use web_sys::Blob;
 
 #[derive(Serialize, Deserialize)]
 pub enum Request {
-    Preview { encoding: String, layout: Option<Layout> },
-    Read { encoding: String, layout: Layout },
+    Preview {
+        encoding: String,
+        layout: Option<Layout>,
+    },
+    Read {
+        encoding: String,
+        layout: Layout,
+    },
     Report(Question),
     Csv(Question),
     Weights,
     /// Everything at once, for the script API.
-    Summary { encoding: String, client: Client, serializer: Serializer, partitions: u32 },
+    Summary {
+        encoding: String,
+        client: Client,
+        serializer: Serializer,
+        partitions: u32,
+    },
 }
 
 /// The page's side. `channel` names a worker, and an error comes back in words.
-pub async fn ask_bytes(channel: &str, request: &Request, file: &Blob, progress: fn(f64)) -> Result<js_sys::Uint8Array, Message> {
+pub async fn ask_bytes(
+    channel: &str,
+    request: &Request,
+    file: &Blob,
+    progress: fn(f64),
+) -> Result<js_sys::Uint8Array, Message> {
     let progress = Closure::<dyn Fn(f64)>::new(progress);
     let answer = host::ask(channel, &serde_json::to_string(request).unwrap_or_default(), file, &progress).await;
     answer.map(JsCast::unchecked_into).map_err(|error| {
         let detail = host::describe(&error);
-        serde_json::from_str(&detail).map_or_else(|_| m!("error-worker", detail), |error| of_kind("keys", &error))
+        json::from_str(&detail).map_or_else(|_| m!("error-worker", detail), |error| of_kind("keys", &error))
     })
 }
 
-pub async fn ask<T: DeserializeOwned>(channel: &str, request: &Request, file: &Blob, progress: fn(f64)) -> Result<T, Message> {
+pub async fn ask<T: DeserializeOwned>(
+    channel: &str,
+    request: &Request,
+    file: &Blob,
+    progress: fn(f64),
+) -> Result<T, Message> {
     let bytes = ask_bytes(channel, request, file, progress).await?.to_vec();
-    serde_json::from_str(&String::from_utf8_lossy(&bytes)).map_err(|error| m!("error-worker", detail = error.to_string()))
+    json::from_str(&String::from_utf8_lossy(&bytes)).map_err(|error| m!("error-worker", detail = error.to_string()))
 }
 
 thread_local! {
@@ -43,9 +65,11 @@ thread_local! {
 
 /// The worker's side.
 pub fn answer(request: &str, size: f64, read: &js_sys::Function) -> Result<Vec<u8>, String> {
-    let request = serde_json::from_str(request).map_err(|error| error.to_string())?;
+    let request = json::from_str(request).map_err(|error| error.to_string())?;
     let file = File { size, read };
-    COUNTS.with_borrow_mut(|counts| file.answer(request, counts)).map_err(|error| String::from_utf8_lossy(&json(&error)).into())
+    COUNTS
+        .with_borrow_mut(|counts| file.answer(request, counts))
+        .map_err(|error| String::from_utf8_lossy(&json(&error)).into())
 }
 
 fn json(value: &impl Serialize) -> Vec<u8> {
@@ -72,9 +96,11 @@ impl File<'_> {
             Request::Report(question) => json(&counts.report(&question)?),
             Request::Csv(question) => export::csv(counts, &question)?,
             Request::Weights => json(&counts.weights()),
-            Request::Summary { encoding, client, serializer, partitions } => {
-                json(&self.count(&encoding, self.preview(&encoding, None)?.certain()?)?.summary(client, serializer, partitions)?)
-            }
+            Request::Summary { encoding, client, serializer, partitions } => json(
+                &self
+                    .count(&encoding, self.preview(&encoding, None)?.certain()?)?
+                    .summary(client, serializer, partitions)?,
+            ),
         })
     }
 

@@ -44,8 +44,11 @@ fn every_recorded_assignment() {
         let shares = valid_shares(case["assignor"].as_str().unwrap().parse().unwrap(), &request, id);
         let loads = || shares.values().map(|share| share.values().map(Vec::len).sum::<usize>() as u64);
         let lost = |member: &Member| {
-            let owned = member.owned.iter().filter(|(t, _)| member.topics.contains(t) && request.topics.contains_key(*t));
-            owned.map(|(t, list)| list.iter().filter(|&&p| !holds(&shares[&member.id], t, p)).count() as u64).sum::<u64>()
+            let owned =
+                member.owned.iter().filter(|(t, _)| member.topics.contains(t) && request.topics.contains_key(*t));
+            owned
+                .map(|(t, list)| list.iter().filter(|&&p| !holds(&shares[&member.id], t, p)).count() as u64)
+                .sum::<u64>()
         };
         let right = if case["exact"] == true {
             serde_json::to_value(&shares).unwrap() == case["expected"]

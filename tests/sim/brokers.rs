@@ -1,7 +1,7 @@
 use crate::lab::*;
+use partition_lab::sim::{BrokerId, Note};
 use serde_json::json;
 use wasm_bindgen_test::wasm_bindgen_test;
-use partition_lab::sim::{BrokerId, Note};
 
 fn replicated(producer_config: serde_json::Value, topic_config: serde_json::Value) -> Lab {
     Lab::new(json!({

@@ -1,8 +1,8 @@
 use crate::lab::*;
-use serde_json::json;
-use wasm_bindgen_test::wasm_bindgen_test;
 use partition_lab::sim::group::{ConsumerError, Life, OrderCause};
 use partition_lab::sim::{Note, Refusal};
+use serde_json::json;
+use wasm_bindgen_test::wasm_bindgen_test;
 
 fn subscribe(subscription: serde_json::Value) -> serde_json::Value {
     json!({"do": "subscribe", "consumer": "c1", "subscription": subscription})
@@ -19,7 +19,9 @@ fn patterns_match_whole_names_and_subscriptions_do_not_mix() {
     assert_eq!(lab.try_act(subscribe(json!({"pattern": "^topic"}))), Err(Refusal::MixedSubscription));
     lab.act(subscribe(json!(null)));
     assert_eq!(lab.try_act(subscribe(json!({"re2j": "t.*"}))), Err(Refusal::Re2jNeedsNewProtocol));
-    for (pattern, expected) in [("^topic", ""), ("^topic.*", "topic-1-0, topic-2-0"), (r"^(?!orders|\Qtopic-1\E).*", "topic-2-0")] {
+    for (pattern, expected) in
+        [("^topic", ""), ("^topic.*", "topic-1-0, topic-2-0"), (r"^(?!orders|\Qtopic-1\E).*", "topic-2-0")]
+    {
         assert_eq!(lab.act(subscribe(json!({"pattern": pattern}))).wait(4.0).assignment("c1"), expected);
     }
     assert_eq!(lab.act(create("topic-3")).wait(290.0).assignment("c1"), "topic-2-0");
@@ -39,7 +41,9 @@ fn the_broker_evaluates_re2j_on_a_heartbeat() {
 #[wasm_bindgen_test(unsupported = test)]
 fn latest_skips_what_new_partitions_got_before_the_group_noticed() {
     let mut lab = Lab::new(json!({"groups": group(1, json!({}))}));
-    lab.act(json!({"do": "set-partitions", "topic": "orders", "partitions": 12})).burst(100, json!({"cycle": 100})).wait(310.0);
+    lab.act(json!({"do": "set-partitions", "topic": "orders", "partitions": 12}))
+        .burst(100, json!({"cycle": 100}))
+        .wait(310.0);
     assert_eq!(lab.group().tally.skipped as i64, lab.sizes()[6..].iter().sum::<i64>());
     assert_eq!(lab.group().tally.skipped + lab.group().tally.processed, 100);
 }
@@ -57,7 +61,11 @@ fn assign_cannot_commit_beside_members() {
 #[wasm_bindgen_test(unsupported = test)]
 fn slow_processing_is_evicted_and_repeats() {
     let mut lab = Lab::new(json!({"groups": group(1, json!({"app.processing.ms": 601}))}));
-    lab.consumer_does("c1", "close").burst(600, json!({"list": ["a"]})).wait(1.0).consumer_does("c1", "start").wait(302.0);
+    lab.consumer_does("c1", "close")
+        .burst(600, json!({"list": ["a"]}))
+        .wait(1.0)
+        .consumer_does("c1", "start")
+        .wait(302.0);
     assert_eq!(lab.group().tally.evictions, 0);
     assert_eq!(lab.wait(2.0).group().tally.evictions, 1);
     assert!(lab.wait(60.0).group().tally.twice > 50);
@@ -79,20 +87,25 @@ fn a_crash_repeats_work_after_a_late_commit_and_skips_it_after_an_early_one() {
 fn seeking_resetting_and_retention() {
     let topics = json!([{"name": "orders", "partitions": 1, "config": {"retention.ms": 60_000}}]);
     let mut lab = Lab::new(json!({"topics": topics, "groups": group(1, json!({}))}));
-    lab.burst(10, json!("none")).wait(6.0).act(json!({"do": "seek", "consumer": "c1", "topic": "orders", "partition": 0, "to": {"offset": 7}}));
+    lab.burst(10, json!("none"))
+        .wait(6.0)
+        .act(json!({"do": "seek", "consumer": "c1", "topic": "orders", "partition": 0, "to": {"offset": 7}}));
     assert_eq!(lab.wait(1.0).group().tally.twice, 3);
     let reset = json!({"do": "reset-offsets", "group": "billing", "to": "earliest"});
     assert!(matches!(lab.try_act(reset.clone()), Err(Refusal::GroupActive { .. })));
     lab.consumer_does("c1", "close").act(reset).wait(300.0);
     assert!(lab.saw(|note| matches!(note, Note::Expired { start: 10, .. })));
-    lab.act(json!({"do": "set-group", "group": "billing", "config": {"auto.offset.reset": "none"}})).consumer_does("c1", "start");
+    lab.act(json!({"do": "set-group", "group": "billing", "config": {"auto.offset.reset": "none"}}))
+        .consumer_does("c1", "start");
     assert_eq!(lab.wait(4.0).consumer("c1").life, Life::Failed);
     assert!(matches!(lab.consumer("c1").error, Some(ConsumerError::OutOfRange { .. })));
 }
 
 #[wasm_bindgen_test(unsupported = test)]
 fn the_order_check_names_its_cause() {
-    let mut lab = Lab::new(json!({"producers": producer(json!({}), 50, json!({"list": ["a"]})), "groups": group(6, json!({"app.processing.ms": 50}))}));
+    let mut lab = Lab::new(
+        json!({"producers": producer(json!({}), 50, json!({"list": ["a"]})), "groups": group(6, json!({"app.processing.ms": 50}))}),
+    );
     assert_eq!(lab.wait(5.0).group().tally.reordered, 0);
     lab.act(json!({"do": "set-categories", "producer": "producer-1", "categories": {"rules": [{"keys": ["a"], "partitions": [3, 4]}]}}));
     assert_eq!(lab.wait(1.0).group().order.breaks[0].cause, OrderCause::RouteChanged);
@@ -106,9 +119,13 @@ fn share_consumers_split_a_partition_and_redeliver() {
     let config = json!({"group.protocol": "share", "max.poll.records": 2, "app.processing.ms": 100});
     let mut lab = Lab::new(json!({"topics": [{"name": "orders", "partitions": 1}], "groups": group(5, config)}));
     assert!(lab.burst(50, json!("none")).wait(1.1).group().consumers.iter().all(|consumer| consumer.processed == 10));
-    lab.act(json!({"do": "set-group", "group": "billing", "config": {"app.acknowledge": "release"}})).send(None).wait(2.0);
+    lab.act(json!({"do": "set-group", "group": "billing", "config": {"app.acknowledge": "release"}}))
+        .send(None)
+        .wait(2.0);
     assert_eq!((lab.group().tally.processed, lab.group().tally.archived), (55, 1));
-    lab.act(json!({"do": "set-group", "group": "billing", "config": {"app.acknowledge": "accept"}})).burst(10, json!("none")).wait(0.05);
+    lab.act(json!({"do": "set-group", "group": "billing", "config": {"app.acknowledge": "accept"}}))
+        .burst(10, json!("none"))
+        .wait(0.05);
     assert_eq!(lab.consumer_does("c1", "crash").wait(29.0).group().tally.processed, 63);
     assert_eq!(lab.wait(2.0).group().tally.processed, 65);
 }

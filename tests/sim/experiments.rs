@@ -52,7 +52,8 @@ fn replay(settings: &Value, seed: u32) -> Outcome {
         blocked_at = blocked_at.or(producer.blocked.as_ref().map(|b| b.since)).or(exhausted.map(|r| r.record.sent));
     }
     let meter = &lab.sim().world.meter;
-    let healthy: u64 = meter.seconds.iter().skip(16).map(|s| s.counts.acked_by_broker[0] + s.counts.acked_by_broker[2]).sum();
+    let healthy: u64 =
+        meter.seconds.iter().skip(16).map(|s| s.counts.acked_by_broker[0] + s.counts.acked_by_broker[2]).sum();
     Outcome {
         blocked_after: blocked_at.map(|at| at.as_ms() / 1000.0 - 5.0),
         healthy_rate: healthy as f64 / 24.0,
@@ -76,7 +77,8 @@ fn the_model_matches_the_real_producer() {
     for experiment in experiments {
         let (id, summary, runs) = (&experiment["id"], &experiment["summary"], experiment["runs"].as_u64().unwrap());
         let random = runs > 3;
-        let outcomes: Vec<_> = (0..if random { SEEDS } else { 1 }).map(|seed| replay(&experiment["settings"], seed)).collect();
+        let outcomes: Vec<_> =
+            (0..if random { SEEDS } else { 1 }).map(|seed| replay(&experiment["settings"], seed)).collect();
         let bounds = |figure: &Value| {
             let [low, high] = if random { ["min", "max"] } else { ["median"; 2] };
             (figure[low].as_f64().unwrap(), figure[high].as_f64().unwrap())
@@ -92,7 +94,9 @@ fn the_model_matches_the_real_producer() {
         let real_blocks = !real.is_null() && 2 * real["inRuns"].as_u64().unwrap_or(runs) > runs;
         let blocks = 2 * outcomes.iter().filter(|outcome| outcome.blocked_after.is_some()).count() > outcomes.len();
         let blocked = median(outcomes.iter().filter_map(|outcome| outcome.blocked_after)).filter(|_| blocks);
-        if blocks != real_blocks || blocked.is_some_and(|at| !(bounds(real).0 - 1.0..=bounds(real).1 + 1.0).contains(&at)) {
+        if blocks != real_blocks
+            || blocked.is_some_and(|at| !(bounds(real).0 - 1.0..=bounds(real).1 + 1.0).contains(&at))
+        {
             wrong.push(format!("{id}: first blocked send {blocked:?} against {real}"));
         }
 

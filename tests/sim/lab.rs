@@ -54,7 +54,9 @@ impl Lab {
     }
 
     pub fn send(&mut self, key: Option<&str>) -> &mut Self {
-        self.act(json!({"do": "send", "producer": "producer-1", "topic": "orders", "key": key, "value": "v".repeat(100)}))
+        self.act(
+            json!({"do": "send", "producer": "producer-1", "topic": "orders", "key": key, "value": "v".repeat(100)}),
+        )
     }
 
     pub fn burst(&mut self, count: u32, keys: Value) -> &mut Self {

@@ -3,10 +3,10 @@
 #[cfg(target_arch = "wasm32")]
 wasm_bindgen_test::wasm_bindgen_test_configure!(run_in_browser);
 
-#[cfg(not(target_arch = "wasm32"))]
-mod experiments;
 mod brokers;
 mod consuming;
+#[cfg(not(target_arch = "wasm32"))]
+mod experiments;
 mod lab;
 mod producing;
 mod properties;

@@ -1,12 +1,14 @@
 use crate::lab::*;
-use serde_json::json;
-use wasm_bindgen_test::wasm_bindgen_test;
 use partition_lab::sim::producer::SendError;
 use partition_lab::sim::waits::Timer;
 use partition_lab::sim::{EPOCH_MS, Refusal};
+use serde_json::json;
+use wasm_bindgen_test::wasm_bindgen_test;
 
 fn with(config: serde_json::Value, partitions: u32) -> Lab {
-    Lab::new(json!({"topics": [{"name": "orders", "partitions": partitions}], "producers": producer(config, 0, json!("none"))}))
+    Lab::new(
+        json!({"topics": [{"name": "orders", "partitions": partitions}], "producers": producer(config, 0, json!("none"))}),
+    )
 }
 
 fn results(lab: &Lab) -> Vec<Result<i64, SendError>> {
@@ -38,7 +40,9 @@ fn the_second_era_switches_with_each_batch() {
 
 #[wasm_bindgen_test(unsupported = test)]
 fn round_robin_is_even_unless_it_is_asked_twice() {
-    let sizes = |partitioner, count| with(json!({"partitioner": partitioner}), count).burst(48, json!("none")).wait(1.0).sizes();
+    let sizes = |partitioner, count| {
+        with(json!({"partitioner": partitioner}), count).burst(48, json!("none")).wait(1.0).sizes()
+    };
     assert_eq!(sizes("default-2.3", 4), [12; 4]);
     assert_eq!(sizes("round-robin", 4), [12; 4]);
     assert_eq!(sizes("round-robin-double-call", 16).iter().filter(|&&size| size == 0).count(), 8);
@@ -60,7 +64,12 @@ fn the_empty_key_is_a_key_except_to_librdkafka() {
 
 #[wasm_bindgen_test(unsupported = test)]
 fn the_preview_is_where_the_record_goes() {
-    for config in [json!({}), json!({"partitioner": "random"}), json!({"client": "kafkajs"}), json!({"partitioner": "default-2.4"})] {
+    for config in [
+        json!({}),
+        json!({"partitioner": "random"}),
+        json!({"client": "kafkajs"}),
+        json!({"partitioner": "default-2.4"}),
+    ] {
         let mut lab = with(config, 7);
         for _ in 0..10 {
             let sim = lab.sim();
@@ -101,7 +110,8 @@ fn one_bad_timestamp_fails_its_whole_batch_unless_the_broker_stamps() {
     let late = EPOCH_MS + 7_200_000;
     let mut lab = with(json!({}), 1);
     lab.act(send(0)).act(send(late)).wait(1.0).act(send(late)).act(send(late)).wait(1.0).act(send(0)).wait(1.0);
-    let errors = [SendError::BatchMate, SendError::InvalidTimestamp, SendError::InvalidRecord, SendError::InvalidRecord];
+    let errors =
+        [SendError::BatchMate, SendError::InvalidTimestamp, SendError::InvalidRecord, SendError::InvalidRecord];
     assert_eq!(results(&lab), [&errors.map(Err)[..], &[Ok(0)]].concat());
     lab.act(json!({"do": "set-topic", "topic": "orders", "config": {"message.timestamp.type": "LogAppendTime"}}));
     let stamp = |lab: &Lab| lab.sim().producers[0].receipts.back().map(|r| (r.result, r.record.timestamp)).unwrap();

@@ -1,13 +1,13 @@
 use crate::lab::*;
-use serde_json::json;
-use wasm_bindgen_test::wasm_bindgen_test;
-use partition_lab::kafka::Random;
 use partition_lab::kafka::pattern::matches;
+use partition_lab::kafka::{Hash, Random};
 use partition_lab::scenario::{Run, Session, link};
 use partition_lab::sim::group::{GroupState, Life};
 use partition_lab::sim::{Sim, Time};
 use serde_json::Value;
+use serde_json::json;
 use std::collections::BTreeSet;
+use wasm_bindgen_test::wasm_bindgen_test;
 
 fn pick(random: &mut Random, among: Value) -> Value {
     among[random.below(among.as_array().unwrap().len() as u32) as usize].clone()
@@ -39,7 +39,8 @@ fn random_faults_keep_the_producers_promises() {
         }));
         for _ in 0..14 {
             let fault = pick(&mut random, json!(["none", "none", "hang", "stop", {"slow": 300}, {"slow": 1500}]));
-            lab.broker(if one_broker { seed % 3 } else { random.below(3) }, fault).wait(f64::from(random.below(4000)) / 1000.0);
+            lab.broker(if one_broker { seed % 3 } else { random.below(3) }, fault)
+                .wait(f64::from(random.below(4000)) / 1000.0);
             check_accounts(lab.sim(), seed);
         }
         (0..3).for_each(|broker| _ = lab.broker(broker, json!("none")));
@@ -47,7 +48,10 @@ fn random_faults_keep_the_producers_promises() {
         let (producer, partitions) = (&lab.sim().producers[0], &lab.sim().world.cluster.partitions);
         assert_eq!((producer.pending(), producer.memory_used), (0, 0), "seed {seed}");
         if one_broker || seed % 5 != 0 {
-            assert!(partitions.iter().all(|p| p.log.records(0..p.log.end).is_sorted_by(|a, b| a.id < b.id)), "seed {seed}");
+            assert!(
+                partitions.iter().all(|p| p.log.records(0..p.log.end).is_sorted_by(|a, b| a.id < b.id)),
+                "seed {seed}"
+            );
             assert!(partitions.iter().all(|partition| partition.lost == 0), "seed {seed}");
             assert!(lab.sizes().iter().sum::<i64>() as u64 >= producer.acked, "seed {seed}");
         }
@@ -57,7 +61,10 @@ fn random_faults_keep_the_producers_promises() {
 fn check_single_owners(sim: &Sim, seed: u32) {
     let group = &sim.groups[0];
     let (mut given, mut read) = (BTreeSet::new(), BTreeSet::new());
-    assert!(group.members.iter().flat_map(|m| m.assigned.iter().chain(&m.revoking)).all(|p| given.insert(p)), "seed {seed}");
+    assert!(
+        group.members.iter().flat_map(|m| m.assigned.iter().chain(&m.revoking)).all(|p| given.insert(p)),
+        "seed {seed}"
+    );
     assert!(group.consumers.iter().flat_map(|c| c.partitions()).all(|p| read.insert(p)), "seed {seed}");
 }
 
@@ -71,7 +78,8 @@ fn random_group_changes_keep_each_protocols_promises() {
             json!({"partition.assignment.strategy": "cooperative-sticky"}),
             json!({"group.protocol": "consumer"}),
             json!({"group.protocol": "consumer", "group.remote.assignor": "range"}),
-        ][seed as usize % 5].clone();
+        ][seed as usize % 5]
+            .clone();
         let common = json!({"enable.auto.commit": false, "auto.offset.reset": "earliest", "max.poll.interval.ms": 20_000, "max.poll.records": 5, "app.processing.ms": seed % 3 * 150});
         config.as_object_mut().unwrap().extend(common.as_object().unwrap().clone());
         let mut lab = Lab::new(json!({
@@ -82,7 +90,10 @@ fn random_group_changes_keep_each_protocols_promises() {
         for _ in 0..25 {
             let consumer = format!("c{}", 1 + random.below(6));
             let instance = if random.below(3) == 0 { consumer.as_str() } else { "" };
-            let (topics, action) = (pick(&mut random, json!([["orders"], ["other"], ["orders", "other"]])), pick(&mut random, json!(["start", "start", "close", "crash", "stall", "restart", "remove"])));
+            let (topics, action) = (
+                pick(&mut random, json!([["orders"], ["other"], ["orders", "other"]])),
+                pick(&mut random, json!(["start", "start", "close", "crash", "stall", "restart", "remove"])),
+            );
             let _ = lab.try_act(pick(&mut random, json!([
                 {"do": "add-consumer", "group": "billing", "consumer": {"name": consumer, "config": {"group.instance.id": instance}}},
                 {"do": "subscribe", "consumer": consumer, "subscription": {"topics": topics}},
@@ -97,7 +108,12 @@ fn random_group_changes_keep_each_protocols_promises() {
         lab.act(json!({"do": "set-traffic", "producer": "producer-1"})).wait(300.0);
         let (group, cluster) = (lab.group(), &lab.sim().world.cluster);
         assert_eq!(group.state, GroupState::Stable, "seed {seed}");
-        for topic in group.consumers.iter().filter(|consumer| consumer.life == Life::Running).flat_map(|consumer| &consumer.topics) {
+        for topic in group
+            .consumers
+            .iter()
+            .filter(|consumer| consumer.life == Life::Running)
+            .flat_map(|consumer| &consumer.topics)
+        {
             assert!(cluster.partitions_of(topic).iter().all(|&p| group.cursors[p].owner.is_some()), "seed {seed}");
         }
         assert_eq!(group.tally.skipped, 0, "seed {seed}");
@@ -108,15 +124,30 @@ fn random_group_changes_keep_each_protocols_promises() {
 /// Any command at all, often a bad one.
 fn any_command(random: &mut Random) -> Value {
     let mut one = |among: Value| pick(random, among);
-    let (topic, group, producer) = (one(json!(["orders", "orders", "t", "a b"])), one(json!(["billing", "g"])), one(json!(["producer-1", "p"])));
-    let (consumer, number) = (one(json!(["consumer-1", "consumer-2", "x", "y"])), one(json!([0, 1, 2, 3, 7, 9, 4_000_000_000_u32])));
-    let keys = one(json!(["none", {"users": 20}, {"zipf": 5}, {"list": []}, {"list": ["", "1"]}, {"population": "song"}, {"weighted": [[null, 1], ["1", u64::MAX]]}]));
-    let subscription = one(json!([null, {"topics": [topic]}, {"topics": ["t", "orders"]}, {"pattern": ".*"}, {"pattern": "("}, {"re2j": "t"}, {"assign": {"orders": [0, 8]}}]));
+    let (topic, group, producer) =
+        (one(json!(["orders", "orders", "t", "a b"])), one(json!(["billing", "g"])), one(json!(["producer-1", "p"])));
+    let (consumer, number) =
+        (one(json!(["consumer-1", "consumer-2", "x", "y"])), one(json!([0, 1, 2, 3, 7, 9, 4_000_000_000_u32])));
+    let keys = one(
+        json!(["none", {"users": 20}, {"zipf": 5}, {"list": []}, {"list": ["", "1"]}, {"population": "song"}, {"weighted": [[null, 1], ["1", u64::MAX]]}]),
+    );
+    let subscription = one(
+        json!([null, {"topics": [topic]}, {"topics": ["t", "orders"]}, {"pattern": ".*"}, {"pattern": "("}, {"re2j": "t"}, {"assign": {"orders": [0, 8]}}]),
+    );
     let to = one(json!(["earliest", "latest", {"offset": number}]));
-    let for_producer = one(json!([{"client": "librdkafka"}, {"client": "java"}, {"serializer": "int"}, {"acks": 0}, {"acks": 1}, {"acks": "all"}, {"partitioner": "round-robin-double-call"}, {"partitioner": "category"}, {"partitioner": "default-2.4"}, {"batch.size": number}, {"buffer.memory": 20_000}, {"max.block.ms": number}, {"retries": number}, {"linger.ms": 900}, {"request.timeout.ms": 50, "delivery.timeout.ms": 1000}, {"app.clock.skew.ms": 9_000_000}]));
-    let for_group = one(json!([{"group.protocol": "share"}, {"group.protocol": "consumer"}, {"group.protocol": "classic"}, {"partition.assignment.strategy": "cooperative-sticky"}, {"app.processing.ms": 700}, {"app.processing.ms": 0}, {"max.poll.interval.ms": 1000}, {"group.instance.id": "i"}, {"auto.offset.reset": "none"}, {"auto.offset.reset": "by_duration:PT5S"}, {"enable.auto.commit": false}, {"app.acknowledge": "release"}, {"app.acknowledge": "renew"}]));
-    let for_topic = one(json!([{"min.insync.replicas": 2}, {"unclean.leader.election.enable": true}, {"retention.ms": 1000, "segment.ms": 500}, {"retention.bytes": 0}]));
-    let (fault, action) = (one(json!(["none", "none", "hang", "stop", {"slow": number}])), one(json!(["start", "close", "crash", "stall", "restart", "remove"])));
+    let for_producer = one(
+        json!([{"client": "librdkafka"}, {"client": "java"}, {"serializer": "int"}, {"acks": 0}, {"acks": 1}, {"acks": "all"}, {"partitioner": "round-robin-double-call"}, {"partitioner": "category"}, {"partitioner": "default-2.4"}, {"batch.size": number}, {"buffer.memory": 20_000}, {"max.block.ms": number}, {"retries": number}, {"linger.ms": 900}, {"request.timeout.ms": 50, "delivery.timeout.ms": 1000}, {"app.clock.skew.ms": 9_000_000}]),
+    );
+    let for_group = one(
+        json!([{"group.protocol": "share"}, {"group.protocol": "consumer"}, {"group.protocol": "classic"}, {"partition.assignment.strategy": "cooperative-sticky"}, {"app.processing.ms": 700}, {"app.processing.ms": 0}, {"max.poll.interval.ms": 1000}, {"group.instance.id": "i"}, {"auto.offset.reset": "none"}, {"auto.offset.reset": "by_duration:PT5S"}, {"enable.auto.commit": false}, {"app.acknowledge": "release"}, {"app.acknowledge": "renew"}]),
+    );
+    let for_topic = one(
+        json!([{"min.insync.replicas": 2}, {"unclean.leader.election.enable": true}, {"retention.ms": 1000, "segment.ms": 500}, {"retention.bytes": 0}]),
+    );
+    let (fault, action) = (
+        one(json!(["none", "none", "hang", "stop", {"slow": number}])),
+        one(json!(["start", "close", "crash", "stall", "restart", "remove"])),
+    );
     let partition = one(json!([null, null, -1, 1, 7]));
     one(json!([
         {"do": "send", "producer": producer, "topic": topic, "key": "1", "partition": partition},
@@ -148,13 +179,17 @@ fn any_command(random: &mut Random) -> Value {
 
 /// The whole state as text, less the matcher's address.
 fn state(sim: &Sim) -> String {
-    format!("{sim:?}").split("matcher: ").map(|part| part.trim_start_matches(|c: char| c.is_ascii_alphanumeric())).collect()
+    format!("{sim:?}")
+        .split("matcher: ")
+        .map(|part| part.trim_start_matches(|c: char| c.is_ascii_alphanumeric()))
+        .collect()
 }
 
 fn random_run(seed: u32, commands: u32) -> (Lab, Vec<(Time, String)>) {
     let mut random = Random::new(seed, 3);
     let topics = json!([{"name": "orders", "partitions": 3, "replicas": 1 + seed % 3}]);
-    let mut lab = Lab::new(json!({"seed": seed, "topics": topics, "producers": producer(json!({}), 40, json!({"users": 9}))}));
+    let mut lab =
+        Lab::new(json!({"seed": seed, "topics": topics, "producers": producer(json!({}), 40, json!({"users": 9}))}));
     let mut states = Vec::new();
     for step in 0..commands {
         let before = (step % 16 == 0).then(|| state(lab.sim()));
@@ -198,5 +233,5 @@ fn every_platform_runs_alike() {
         let sim = random_run(seed, 100).0.sim().clone();
         format!("{:?} {:?} {:?}", sim.world.meter, sim.world.cluster, sim.world.journal)
     };
-    assert_eq!(crc32fast::hash((0..8).map(history).collect::<String>().as_bytes()), 3_061_096_373);
+    assert_eq!(Hash::Crc32.of((0..8).map(history).collect::<String>().as_bytes()), 3_061_096_373);
 }

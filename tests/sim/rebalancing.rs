@@ -1,7 +1,7 @@
 use crate::lab::*;
+use partition_lab::sim::group::{ConsumerError, GroupState};
 use serde_json::json;
 use wasm_bindgen_test::wasm_bindgen_test;
-use partition_lab::sim::group::{ConsumerError, GroupState};
 
 fn join(name: &str, config: serde_json::Value) -> serde_json::Value {
     json!({"do": "add-consumer", "group": "billing", "consumer": {"name": name, "config": config}})
@@ -17,7 +17,10 @@ fn eager_stops_everything_and_the_others_only_what_moves() {
         let mut lab = Lab::new(json!({"groups": group(2, config)}));
         assert_eq!(lab.act(join("c3", json!({}))).assignment("c3"), "");
         let group = lab.wait(15.0).group();
-        assert_eq!((group.state, group.tally.moved, group.tally.paused, group.tally.rebalances), (GroupState::Stable, 2, paused, rebalances));
+        assert_eq!(
+            (group.state, group.tally.moved, group.tally.paused, group.tally.rebalances),
+            (GroupState::Stable, 2, paused, rebalances)
+        );
     }
 }
 
@@ -43,7 +46,9 @@ fn members_vote_and_a_stranger_is_turned_away() {
 
 #[wasm_bindgen_test(unsupported = test)]
 fn static_members_return_without_a_rebalance_and_duplicates_are_fenced() {
-    for (protocol, loser, error) in [("classic", "c2", ConsumerError::FencedInstance), ("consumer", "twin", ConsumerError::UnreleasedInstance)] {
+    for (protocol, loser, error) in
+        [("classic", "c2", ConsumerError::FencedInstance), ("consumer", "twin", ConsumerError::UnreleasedInstance)]
+    {
         let mut lab = Lab::new(json!({"groups": group(1, json!({"group.protocol": protocol}))}));
         lab.act(join("c2", json!({"group.instance.id": "pod"}))).wait(15.0);
         let (before, epoch) = (lab.assignment("c2"), lab.group().epoch);

@@ -1,10 +1,10 @@
 use crate::lab::*;
-use serde_json::json;
-use wasm_bindgen_test::wasm_bindgen_test;
 use partition_lab::kafka::Random;
 use partition_lab::kafka::pattern::matches;
 use partition_lab::scenario::{MAX_BYTES, Run, Scenario, ScenarioError, Session, link};
 use partition_lab::sim::{Limit, Refusal, Time};
+use serde_json::json;
+use wasm_bindgen_test::wasm_bindgen_test;
 
 const FROZEN_FILE: &str = include_str!("../data/frozen/scenario-1.json");
 
@@ -12,7 +12,10 @@ const FROZEN_FILE: &str = include_str!("../data/frozen/scenario-1.json");
 fn the_frozen_file_and_link_of_version_1_open_whole() {
     let scenario = Scenario::from_json(FROZEN_FILE).unwrap();
     assert_eq!(link::decode(include_str!("../data/frozen/link-1.txt").trim()).unwrap(), scenario);
-    assert_eq!(serde_json::to_value(&scenario).unwrap(), serde_json::from_str::<serde_json::Value>(FROZEN_FILE).unwrap());
+    assert_eq!(
+        serde_json::to_value(&scenario).unwrap(),
+        serde_json::from_str::<serde_json::Value>(FROZEN_FILE).unwrap()
+    );
     let used: std::collections::BTreeSet<&str> = scenario.commands.iter().map(|timed| (&*timed.1).into()).collect();
     assert_eq!(used.len(), 23);
     assert_eq!(Run::until(&scenario, matches, scenario.at_ms).unwrap().sim.live_groups().count(), 1);
@@ -54,8 +57,13 @@ fn bad_files_and_links_name_their_cause() {
     assert_eq!(error(r#"{"version": 2, "later": 1}"#), ScenarioError::Newer { version: 2, supported: 1 });
     assert_eq!(error("{}"), ScenarioError::NoVersion);
     assert!(matches!(error("{"), ScenarioError::NotJson { .. }));
-    assert!(matches!(error(r#"{"version": 1, "topic": []}"#), ScenarioError::Invalid { detail } if detail.contains("`topic`")));
-    assert_eq!(error(r#"{"version": 1, "commands": [[1e300, {"do": "add-broker"}]]}"#), ScenarioError::BadTime { number: 1 });
+    assert!(
+        matches!(error(r#"{"version": 1, "topic": []}"#), ScenarioError::Invalid { detail } if detail.contains("`topic`"))
+    );
+    assert_eq!(
+        error(r#"{"version": 1, "commands": [[1e300, {"do": "add-broker"}]]}"#),
+        ScenarioError::BadTime { number: 1 }
+    );
     let good = link::encode(&Scenario::playground());
     assert_eq!(link::decode(&good[..good.len() - 8]), Err(ScenarioError::DamagedLink));
     let bomb = scenario(json!({}));
@@ -66,10 +74,20 @@ fn bad_files_and_links_name_their_cause() {
 #[wasm_bindgen_test(unsupported = test)]
 fn each_limit_holds_just_under_and_refuses_just_over() {
     let named = |count: usize, extra: serde_json::Value| -> Vec<_> {
-        let one = |n| extra.as_object().unwrap().clone().into_iter().chain([("name".into(), json!(format!("n{n}")))]).collect();
+        let one = |n| {
+            extra.as_object().unwrap().clone().into_iter().chain([("name".into(), json!(format!("n{n}")))]).collect()
+        };
         (0..count).map(one).map(serde_json::Value::Object).collect()
     };
-    for limit in [Limit::Brokers, Limit::Topics, Limit::Partitions, Limit::Producers, Limit::Groups, Limit::Consumers, Limit::Rate] {
+    for limit in [
+        Limit::Brokers,
+        Limit::Topics,
+        Limit::Partitions,
+        Limit::Producers,
+        Limit::Groups,
+        Limit::Consumers,
+        Limit::Rate,
+    ] {
         let set_up = |count: usize| {
             let fields = match limit {
                 Limit::Brokers => json!({"brokers": count}),
@@ -90,10 +108,13 @@ fn each_limit_holds_just_under_and_refuses_just_over() {
     let send = |bytes| json!({"do": "send", "producer": "producer-1", "topic": "orders", "key": "k".repeat(bytes)});
     assert!(lab.try_act(send(65_536)).is_ok() && lab.try_act(send(65_537)).is_err());
     let pattern = |pattern: String| json!({"do": "subscribe", "consumer": "c1", "subscription": {"pattern": pattern}});
-    lab.act(json!({"do": "subscribe", "consumer": "c1"})).act(json!({"do": "create-topic", "name": "a".repeat(249), "partitions": 1}));
+    lab.act(json!({"do": "subscribe", "consumer": "c1"}))
+        .act(json!({"do": "create-topic", "name": "a".repeat(249), "partitions": 1}));
     assert!(lab.try_act(pattern("a".repeat(1000))).is_ok() && lab.try_act(pattern("a".repeat(1001))).is_err());
     assert!(matches!(lab.try_act(pattern(r"(a+)+\1b".into())), Err(Refusal::BadPattern { .. })));
-    let commands = |count| json!({"version": 1, "atMs": 86_400_000, "commands": vec![json!([0, {"do": "add-broker"}]); count]}).to_string();
+    let commands = |count| {
+        json!({"version": 1, "atMs": 86_400_000, "commands": vec![json!([0, {"do": "add-broker"}]); count]}).to_string()
+    };
     assert!(Scenario::from_json(&commands(50_000)).is_ok());
     assert_eq!(Scenario::from_json(&commands(50_001)), Err(ScenarioError::TooManyCommands { limit: 50_000 }));
     assert_eq!(Scenario::from_json(r#"{"version": 1, "atMs": 86400001}"#), Err(ScenarioError::TooLong));
@@ -120,5 +141,9 @@ fn mangle(text: &str, random: &mut Random) -> String {
     let digit = text[at..].find(|c: char| c.is_ascii_digit()).filter(|_| random.below(3) > 0).map(|offset| at + offset);
     let with = ["0", "-1", "4294967295", "9223372036854775807", "1e99", "255", "\"", "}"][random.below(8) as usize];
     let at = digit.unwrap_or(at);
-    format!("{}{with}{}", &text[..at], text[text.ceil_char_boundary(at + 1)..].trim_start_matches(|c: char| c.is_ascii_digit()))
+    format!(
+        "{}{with}{}",
+        &text[..at],
+        text[text.ceil_char_boundary(at + 1)..].trim_start_matches(|c: char| c.is_ascii_digit())
+    )
 }

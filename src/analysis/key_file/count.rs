@@ -15,7 +15,8 @@ pub fn parse(text: &str, separator: &str) -> Option<u64> {
 
 /// Whether a cell is meant as a number, valid as a count or not.
 pub fn is_numeric(text: &str) -> bool {
-    text.chars().any(|c| c.is_ascii_digit()) && text.chars().all(|c| c.is_ascii_digit() || c.is_whitespace() || ".,'+-%".contains(c))
+    text.chars().any(|c| c.is_ascii_digit())
+        && text.chars().all(|c| c.is_ascii_digit() || c.is_whitespace() || ".,'+-%".contains(c))
 }
 
 /// The label of a row that adds up the others.

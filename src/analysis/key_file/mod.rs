@@ -47,8 +47,7 @@ impl Layout {
 }
 
 worded! {
-    #[derive(Deserialize)]
-    Doubt "doubt" {
+    Doubt "doubt", readable {
         WhichColumn,
         SeparatorInKeys { separator: String },
         CountOrValue { column: usize },
@@ -108,7 +107,11 @@ pub fn preview(head: &[u8], whole: bool, encoding: &str, layout: Option<Layout>)
         return Err(KeysError::Empty);
     }
     let shorten = |cell: String| cell.chars().take(80).collect();
-    Ok(Preview { rows: rows.into_iter().map(|row| row.into_iter().take(30).map(shorten).collect()).collect(), layout, doubt })
+    Ok(Preview {
+        rows: rows.into_iter().map(|row| row.into_iter().take(30).map(shorten).collect()).collect(),
+        layout,
+        doubt,
+    })
 }
 
 pub struct Reader {

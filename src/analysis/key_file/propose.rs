@@ -10,8 +10,26 @@ const TITLE_ROWS: usize = 10;
 
 const KEY_NAMES: &[&str] = &["key", "keys", "键", "键值", "消息键", "分区键"];
 const COUNT_NAMES: &[&str] = &[
-    "count", "counts", "cnt", "n", "records", "messages", "events", "total", "frequency", "freq", "weight", "occurrences",
-    "数量", "消息数", "记录数", "条数", "次数", "计数", "人数", "权重",
+    "count",
+    "counts",
+    "cnt",
+    "n",
+    "records",
+    "messages",
+    "events",
+    "total",
+    "frequency",
+    "freq",
+    "weight",
+    "occurrences",
+    "数量",
+    "消息数",
+    "记录数",
+    "条数",
+    "次数",
+    "计数",
+    "人数",
+    "权重",
 ];
 /// Headings of numbers that are not counts.
 const OTHER_NAMES: &[&str] = &["partition", "offset", "timestamp", "ts", "time", "value", "分区", "时间戳"];
@@ -27,7 +45,11 @@ pub fn propose(text: &str) -> Proposal {
     let (layout, doubt) = kcat(&lines)
         .or_else(|| uniq_c(&lines))
         .or_else(|| console(&lines, true))
-        .or_else(|| tables.min_by_key(|(_, doubt)| doubt.is_some()).filter(|(l, doubt)| doubt.is_none() || l.separator != "\t" || l.skip > 0 || l.count_column.is_some()))
+        .or_else(|| {
+            tables
+                .min_by_key(|(_, doubt)| doubt.is_some())
+                .filter(|(l, doubt)| doubt.is_none() || l.separator != "\t" || l.skip > 0 || l.count_column.is_some())
+        })
         .or_else(|| console(&lines, false))
         .unwrap_or_else(|| one_a_line(text, &lines));
     let rows = sample(text, &layout, SAMPLE_ROWS);
@@ -67,7 +89,8 @@ fn kcat(lines: &[String]) -> Option<Proposal> {
 fn uniq_c(lines: &[String]) -> Option<Proposal> {
     let aligned = lines.iter().any(|line| line.starts_with(' '));
     let counted = |line: &str| {
-        let parts = line.trim_start().split_once(' ').or_else(|| line.strip_prefix(' ').map(|rest| (rest.trim_start(), "")));
+        let parts =
+            line.trim_start().split_once(' ').or_else(|| line.strip_prefix(' ').map(|rest| (rest.trim_start(), "")));
         parts.is_some_and(|(count, _)| count.parse::<u64>().is_ok()) && (aligned || !line.contains(['\t', ';']))
     };
     let skip = after_titles(lines, counted)?;
@@ -104,7 +127,8 @@ fn table(text: &str, separator: &str) -> Option<Proposal> {
     let holds = |from: usize, column: usize, test: &dyn Fn(&str) -> bool| {
         most((from..rows.len()).filter(|&row| test(cell(row, column))).count(), rows.len() - from)
     };
-    let numbers: Vec<usize> = (0..width).filter(|&c| holds((rows.len() / 2).min(TITLE_ROWS).max(first), c, &is_numeric)).collect();
+    let numbers: Vec<usize> =
+        (0..width).filter(|&c| holds((rows.len() / 2).min(TITLE_ROWS).max(first), c, &is_numeric)).collect();
     let is_data = |&row: &usize| !numbers.is_empty() && numbers.iter().all(|&column| is_numeric(cell(row, column)));
     let names = |row: usize, names: &[&str]| (0..width).find(|&column| is_named(cell(row, column), names));
 
@@ -121,15 +145,19 @@ fn table(text: &str, separator: &str) -> Option<Proposal> {
 
     let heading = |wanted: &[&str]| header.and_then(|header| names(header, wanted));
     let heads = |column: usize, wanted: &[&str]| header.is_some_and(|header| is_named(cell(header, column), wanted));
-    let used: Vec<usize> = (0..width).filter(|&c| holds(layout.skip.min(rows.len() - 1), c, &|cell| !cell.trim().is_empty())).collect();
+    let used: Vec<usize> =
+        (0..width).filter(|&c| holds(layout.skip.min(rows.len() - 1), c, &|cell| !cell.trim().is_empty())).collect();
     let named_count = used.iter().copied().find(|&column| heads(column, COUNT_NAMES) && numbers.contains(&column));
     let named_key = (0..width).find(|&column| heads(column, KEY_NAMES) && Some(column) != named_count);
-    let others: Vec<usize> = used.iter().copied().filter(|&c| Some(c) != named_count && !heads(c, OTHER_NAMES)).collect();
+    let others: Vec<usize> =
+        used.iter().copied().filter(|&c| Some(c) != named_count && !heads(c, OTHER_NAMES)).collect();
     let texts: Vec<usize> = others.iter().copied().filter(|column| !numbers.contains(column)).collect();
     layout.key_column = named_key.or(texts.first().copied()).or(others.first().copied()).unwrap_or(0);
-    let spare: Vec<usize> = others.iter().copied().filter(|&c| c != layout.key_column && numbers.contains(&c)).collect();
+    let spare: Vec<usize> =
+        others.iter().copied().filter(|&c| c != layout.key_column && numbers.contains(&c)).collect();
     let unnamed_count = spare.first().copied().filter(|_| used.len() == 2);
-    layout.count_column = named_count.or(unnamed_count).or(heading(COUNT_NAMES).filter(|&c| used.len() == 2 && c != layout.key_column));
+    layout.count_column =
+        named_count.or(unnamed_count).or(heading(COUNT_NAMES).filter(|&c| used.len() == 2 && c != layout.key_column));
 
     let repeats = |column: usize| {
         let mut seen = hashbrown::HashSet::new();
@@ -140,7 +168,9 @@ fn table(text: &str, separator: &str) -> Option<Proposal> {
         Some(title(&rows[row].join(separator)))
     } else if header.is_none() && numbers.is_empty() {
         Some(Doubt::SeparatorInKeys { separator: separator.into() })
-    } else if named_key.is_none() && (texts.len() > 1 || texts.is_empty() && others.len() > 1 && (used.len() > 2 || !repeats(others[1]))) {
+    } else if named_key.is_none()
+        && (texts.len() > 1 || texts.is_empty() && others.len() > 1 && (used.len() > 2 || !repeats(others[1])))
+    {
         Some(Doubt::WhichColumn)
     } else if named_count.is_some() {
         None
@@ -158,9 +188,11 @@ fn table(text: &str, separator: &str) -> Option<Proposal> {
 fn one_a_line(text: &str, lines: &[String]) -> Proposal {
     let mut layout = Layout::default();
     let Some(first) = lines.first() else { return (layout, None) };
-    let quoted = |line: &&String| line.len() > 1 && line.starts_with('"') && line.trim_end_matches([',', ';']).ends_with('"');
+    let quoted =
+        |line: &&String| line.len() > 1 && line.starts_with('"') && line.trim_end_matches([',', ';']).ends_with('"');
     // A spreadsheet saves one column with quotes only where they are needed, and pads it if a neighbour was used.
-    let padding = [",", ";", "\t"].into_iter().find(|separator| lines.len() > 1 && lines.iter().all(|l| l.ends_with(separator)));
+    let padding =
+        [",", ";", "\t"].into_iter().find(|separator| lines.len() > 1 && lines.iter().all(|l| l.ends_with(separator)));
     let needs_quotes = |line: &&String| line.trim_matches('"').contains([',', ';', '"', '\t']);
     let quotes = lines.iter().filter(quoted).count();
     let bare_separator = |separator: &&str| lines.iter().any(|line| !quoted(&line) && line.contains(*separator));
@@ -168,16 +200,26 @@ fn one_a_line(text: &str, lines: &[String]) -> Proposal {
     if let Some(separator) = padding.or(free_separator.filter(|_| quotes > 0)) {
         (layout.format, layout.separator) = (Format::Table, separator.into());
     }
-    let is_heading = |line: &String| KEY_NAMES.contains(&line.trim_matches(['"', ',', ';', ' ', '\t']).to_lowercase().as_str());
+    let is_heading =
+        |line: &String| KEY_NAMES.contains(&line.trim_matches(['"', ',', ';', ' ', '\t']).to_lowercase().as_str());
     let header = lines.iter().take(4).position(is_heading).filter(|_| lines.len() > 1);
     layout.skip = header.map_or(0, |header| header + 1);
 
     let raw: Vec<&str> = text.trim_start().lines().take(12).collect();
-    let gaps = raw.iter().enumerate().filter(|(_, line)| line.trim_matches([',', ';', ' ', '\t']).is_empty()).map(|(row, _)| row);
-    let set_apart = gaps.clone().next().is_some_and(|gap| gap <= 3 && gaps.clone().all(|row| row <= gap + 1) && lines.len() > gap + 2);
+    let gaps = raw
+        .iter()
+        .enumerate()
+        .filter(|(_, line)| line.trim_matches([',', ';', ' ', '\t']).is_empty())
+        .map(|(row, _)| row);
+    let set_apart = gaps
+        .clone()
+        .next()
+        .is_some_and(|gap| gap <= 3 && gaps.clone().all(|row| row <= gap + 1) && lines.len() > gap + 2);
     let doubt = if matches!(first.trim(), "{" | "[") || first.starts_with("[{") {
         Some(Doubt::Json)
-    } else if header.map_or(set_apart || first.starts_with('#') && !lines.iter().all(|l| l.starts_with('#')), |row| row > 0 && !set_apart) {
+    } else if header.map_or(set_apart || first.starts_with('#') && !lines.iter().all(|l| l.starts_with('#')), |row| {
+        row > 0 && !set_apart
+    }) {
         Some(title(first))
     } else {
         lines.iter().filter(quoted).any(|line| !needs_quotes(&line)).then_some(Doubt::Quotes)

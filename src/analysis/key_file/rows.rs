@@ -27,7 +27,9 @@ impl<'a> Cells<'a> {
             Self::Line(line) => (column == 0).then_some(line),
             Self::Pair(count, key) => [count, key].get(column).copied(),
             Self::Split(line, separator) => line.split(separator).nth(column),
-            Self::Table(text, ends) => text.get(column.checked_sub(1).map_or(Some(&0), |c| ends.get(c)).copied()?..*ends.get(column)?),
+            Self::Table(text, ends) => {
+                text.get(column.checked_sub(1).map_or(Some(&0), |c| ends.get(c)).copied()?..*ends.get(column)?)
+            }
             Self::Kcat(key) => (column == 0).then_some(key.map_or("?", |key| key.unwrap_or("null"))),
         }
     }

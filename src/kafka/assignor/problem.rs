@@ -4,6 +4,7 @@
 use super::{AssignError, MAX_MEMBERS, Reason, Request, Seat};
 use crate::kafka::MAX_PARTITIONS;
 use crate::kafka::names::java_order;
+use crate::kafka::order::{sort, sort_by, sorted};
 use hashbrown::HashMap;
 use std::cmp::Ordering;
 use std::ops::Range;
@@ -36,8 +37,9 @@ impl<'a> Problem<'a> {
         if request.topics.values().map(|&count| u64::from(count)).sum::<u64>() > MAX_PARTITIONS.into() {
             return Err(AssignError::TooManyPartitions { limit: MAX_PARTITIONS });
         }
-        let mut names: Vec<&str> = request.topics.keys().map(String::as_str).collect();
-        names.sort_by(|a, b| java_order(a, b));
+        let names: Vec<&str> = request.topics.keys().map(String::as_str).collect();
+        let by_name = sorted(names.len(), &|a, b| java_order(names[a as usize], names[b as usize]));
+        let names: Vec<&str> = by_name.into_iter().map(|index| names[index as usize]).collect();
         let mut starts = vec![0];
         for name in &names {
             starts.push(starts[starts.len() - 1] + request.topics[*name]);
@@ -70,7 +72,7 @@ impl<'a> Problem<'a> {
                 let count = starts[topic + 1] - starts[topic];
                 list.extend(partitions.iter().filter(|&&p| p < count).map(|p| starts[topic] + p));
             }
-            owned.sort_unstable();
+            sort(&mut owned);
             owned.dedup();
             members.push(Subscriber { index: index as usize, owned, dropped });
         }
@@ -134,17 +136,6 @@ impl<'a> Problem<'a> {
     }
 }
 
-/// A stable sort. Every order here goes through it, so that the page carries one copy of the algorithm.
-pub fn sort_by(items: &mut [u32], order: &dyn Fn(u32, u32) -> Ordering) {
-    items.sort_by(|&a, &b| order(a, b));
-}
-
-fn sorted(count: usize, order: &dyn Fn(u32, u32) -> Ordering) -> Vec<u32> {
-    let mut items: Vec<u32> = (0..count as u32).collect();
-    sort_by(&mut items, order);
-    items
-}
-
 /// Who holds each partition so far, and how many each member holds.
 #[derive(Clone)]
 pub struct Placement {
@@ -182,7 +173,8 @@ impl Placement {
     }
 
     pub fn seats(self) -> Vec<Seat> {
-        let seat = |(partition, held): (u32, Option<_>)| held.map(|(member, reason)| Seat { partition, member, reason });
+        let seat =
+            |(partition, held): (u32, Option<_>)| held.map(|(member, reason)| Seat { partition, member, reason });
         (0..).zip(self.holders).filter_map(seat).collect()
     }
 }

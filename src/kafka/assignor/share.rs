@@ -21,7 +21,8 @@ fn pool(problem: &Problem, members: &[u32], partitions: &[u32], seats: &mut Vec<
         return;
     }
     let sharing = members.len().div_ceil(partitions.len());
-    let places_before = |index: usize| (index as u64 * (sharing * partitions.len()) as u64).div_ceil(members.len() as u64);
+    let places_before =
+        |index: usize| (index as u64 * (sharing * partitions.len()) as u64).div_ceil(members.len() as u64);
     let mut room: Vec<u64> = (0..members.len()).map(|index| places_before(index + 1) - places_before(index)).collect();
 
     let mut holders: Vec<Vec<usize>> = vec![Vec::new(); partitions.len()];
@@ -46,7 +47,11 @@ fn pool(problem: &Problem, members: &[u32], partitions: &[u32], seats: &mut Vec<
             if !holders.contains(&index) {
                 holders.push(index);
                 room[index] -= 1;
-                seats.push(Seat { partition, member: members[index], reason: Reason::Shared { holders: sharing as u32 } });
+                seats.push(Seat {
+                    partition,
+                    member: members[index],
+                    reason: Reason::Shared { holders: sharing as u32 },
+                });
             }
             if room[index] > 0 {
                 rotation.push_back(index);

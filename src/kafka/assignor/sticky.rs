@@ -1,9 +1,10 @@
 //! As even as possible, and then as few moves as possible.
 
 use super::ladder::Ladder;
-use super::problem::{Placement, sort_by};
+use super::problem::Placement;
 use super::{Problem, Reason, Seat};
 use crate::kafka::Hash;
+use crate::kafka::order::{sort, sort_by};
 use std::collections::{BTreeSet, VecDeque};
 
 pub fn assign(problem: &Problem) -> Vec<Seat> {
@@ -17,7 +18,11 @@ pub fn assign(problem: &Problem) -> Vec<Seat> {
 pub fn assign_cooperatively(problem: &Problem) -> Vec<Seat> {
     let mut owners = vec![0u16; problem.total()];
     for member in &problem.members {
-        member.owned.iter().chain(&member.dropped).for_each(|&p| owners[p as usize] = owners[p as usize].saturating_add(1));
+        member
+            .owned
+            .iter()
+            .chain(&member.dropped)
+            .for_each(|&p| owners[p as usize] = owners[p as usize].saturating_add(1));
     }
     let mut seats = assign(problem);
     for seat in &mut seats {
@@ -87,7 +92,7 @@ fn imbalance(problem: &Problem, placement: &Placement) -> i64 {
     let mut shares = vec![false; problem.members.len()];
     problem.subscribers.iter().filter(|list| list.len() > 1).flatten().for_each(|&m| shares[m as usize] = true);
     let mut loads: Vec<u32> = placement.loads.iter().zip(shares).filter(|pair| pair.1).map(|pair| *pair.0).collect();
-    loads.sort_unstable();
+    sort(&mut loads);
     (0..).zip(&loads).map(|(index, &load)| i64::from(load) * (2 * index + 1 - loads.len() as i64)).sum()
 }
 
@@ -121,7 +126,9 @@ impl Sweeper<'_> {
             let partitions = self.problem.partitions(topic);
             let mut ladder = Ladder::new(&mut self.placement, &self.problem.subscribers[topic]);
             for due in partitions.clone().filter(|&partition| movable(partition)) {
-                let (Some(holder), Some(home)) = (ladder.placement.holder(due), self.homes.holder(due)) else { continue };
+                let (Some(holder), Some(home)) = (ladder.placement.holder(due), self.homes.holder(due)) else {
+                    continue;
+                };
                 let lightest = ladder.lightest();
                 let (from, to) = (ladder.placement.load(holder), ladder.placement.load(lightest));
                 if from < to + 2 {

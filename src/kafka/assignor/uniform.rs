@@ -1,8 +1,9 @@
 //! The default of KIP-848, run by the broker.
 
 use super::ladder::Ladder;
-use super::problem::{Placement, sort_by};
+use super::problem::Placement;
 use super::{Problem, Reason, Seat};
+use crate::kafka::order::sort_by;
 use std::collections::BTreeSet;
 
 const MAX_ROUNDS: usize = 16;

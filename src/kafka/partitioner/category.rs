@@ -3,7 +3,6 @@
 use super::Decision;
 use crate::kafka::{Client, Serializer, worded};
 use serde::{Deserialize, Serialize};
-use std::collections::BTreeMap;
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
@@ -53,17 +52,20 @@ impl Categories {
 #[derive(Clone, Debug, Default)]
 pub struct CategoryIndex {
     pub table: Categories,
-    rows: BTreeMap<Vec<u8>, u32>,
+    /// Each key's bytes and row, sorted.
+    rows: Vec<(Vec<u8>, u32)>,
 }
 
 impl CategoryIndex {
     pub fn new(table: Categories, serializer: Serializer) -> Result<Self, CategoryError> {
-        let mut rows = BTreeMap::new();
+        let mut rows: Vec<(Vec<u8>, u32)> = Vec::new();
         for (row, rule) in (0..).zip(&table.rules) {
             for key in &rule.keys {
-                let bytes = serializer.bytes(key).map_err(|_| CategoryError::BadKey { key: key.clone(), serializer })?;
-                if rows.insert(bytes.into_owned(), row).is_some() {
-                    return Err(CategoryError::RepeatedKey { key: key.clone() });
+                let bytes =
+                    serializer.bytes(key).map_err(|_| CategoryError::BadKey { key: key.clone(), serializer })?;
+                match rows.binary_search_by(|(other, _)| other[..].cmp(&bytes)) {
+                    Ok(_) => return Err(CategoryError::RepeatedKey { key: key.clone() }),
+                    Err(place) => rows.insert(place, (bytes.into_owned(), row)),
                 }
             }
         }
@@ -71,8 +73,8 @@ impl CategoryIndex {
     }
 
     pub(super) fn decide(&self, key: Option<&[u8]>) -> Decision {
-        match key.and_then(|key| self.rows.get(key)) {
-            Some(&row) => Decision::Listed(row),
+        match key.and_then(|key| self.rows.binary_search_by(|(other, _)| other[..].cmp(key)).ok()) {
+            Some(place) => Decision::Listed(self.rows[place].1),
             None => Decision::Pooled(key.and_then(|key| Client::Java.hash(key)).map(|steps| steps.number)),
         }
     }

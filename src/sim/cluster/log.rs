@@ -48,7 +48,9 @@ impl Log {
 
     /// The first offset whose timestamp is at least this, to the nearest segment among forgotten records.
     pub fn offset_for(&self, timestamp: i64) -> i64 {
-        let Some(segment) = self.segments.iter().find(|segment| segment.max_timestamp >= timestamp) else { return self.end };
+        let Some(segment) = self.segments.iter().find(|segment| segment.max_timestamp >= timestamp) else {
+            return self.end;
+        };
         let first = self.detailed().start;
         match self.newest.iter().position(|record| record.timestamp >= timestamp) {
             Some(index) if index > 0 => first + index as i64,
@@ -78,7 +80,12 @@ impl Log {
                 active.bytes += bytes;
                 active.max_timestamp = active.max_timestamp.max(timestamp);
             }
-            _ => self.segments.push(Segment { base: self.end, first_timestamp: timestamp, max_timestamp: timestamp, bytes }),
+            _ => self.segments.push(Segment {
+                base: self.end,
+                first_timestamp: timestamp,
+                max_timestamp: timestamp,
+                bytes,
+            }),
         }
     }
 

@@ -80,7 +80,11 @@ pub struct Replica {
 
 impl Cluster {
     pub fn live_topics(&self) -> impl Iterator<Item = (TopicId, &Topic)> {
-        self.topics.iter().enumerate().filter(|(_, topic)| !topic.partitions.is_empty()).map(|(i, t)| (TopicId::new(i), t))
+        self.topics
+            .iter()
+            .enumerate()
+            .filter(|(_, topic)| !topic.partitions.is_empty())
+            .map(|(i, t)| (TopicId::new(i), t))
     }
 
     pub fn live_partitions(&self) -> impl Iterator<Item = PartitionId> {
@@ -147,10 +151,15 @@ impl World {
     pub(super) fn create_topic(&mut self, spec: &TopicSpec) -> Result<(), Refusal> {
         let cluster = &mut self.cluster;
         let text = spec.name.clone();
-        names::check_topic_name(&text).map_err(|name| Refusal::BadName { text: text.chars().take(40).collect(), name })?;
+        names::check_topic_name(&text)
+            .map_err(|name| Refusal::BadName { text: text.chars().take(40).collect(), name })?;
         if let Some((_, other)) = cluster.live_topics().find(|(_, topic)| names::collide(&topic.name, &text)) {
             let other = other.name.clone();
-            return Err(if other == text { Refusal::NameTaken { text } } else { Refusal::TopicCollides { text, other } });
+            return Err(if other == text {
+                Refusal::NameTaken { text }
+            } else {
+                Refusal::TopicCollides { text, other }
+            });
         }
         Limit::Topics.check_adding(1, cluster.live_topics().count(), cluster.topics.len())?;
         if spec.partitions == 0 {
@@ -178,12 +187,15 @@ impl World {
         }
         let live = cluster.live_partitions().count();
         Limit::Partitions.check_adding((count - old) as usize, live, cluster.partitions.len())?;
-        let brokers: Vec<_> = (0..cluster.brokers.len()).map(BrokerId::new).filter(|&b| !cluster.brokers[b].fenced).collect();
+        let brokers: Vec<_> =
+            (0..cluster.brokers.len()).map(BrokerId::new).filter(|&b| !cluster.brokers[b].fenced).collect();
         if replicas == 0 || replicas as usize > brokers.len() {
             return Err(Refusal::Replicas { brokers: brokers.len() });
         }
         let assignment = cluster.topics[id].assignment.clone();
-        let usable = |row: &Vec<u8>| row.len() == replicas as usize && brokers.iter().filter(|b| row.contains(&b.0)).count() == row.len();
+        let usable = |row: &Vec<u8>| {
+            row.len() == replicas as usize && brokers.iter().filter(|b| row.contains(&b.0)).count() == row.len()
+        };
         if !assignment.iter().all(usable) {
             return Err(Refusal::ReplicaAssignment);
         }

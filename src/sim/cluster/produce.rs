@@ -35,8 +35,13 @@ impl Writer {
 pub enum Verdict {
     Unread,
     /// Appended, and waiting for the followers.
-    Replicating { base: i64, leader_epoch: u32 },
-    Stored { base: i64 },
+    Replicating {
+        base: i64,
+        leader_epoch: u32,
+    },
+    Stored {
+        base: i64,
+    },
     Refused(SendError),
 }
 
@@ -63,7 +68,8 @@ impl World {
         let clock = self.now.timestamp();
         let mut newest = clock;
         if settings.timestamp_type == TimestampType::CreateTime {
-            let invalid = |r: &&Record| clock - r.timestamp > settings.before_ms || r.timestamp - clock > settings.after_ms;
+            let invalid =
+                |r: &&Record| clock - r.timestamp > settings.before_ms || r.timestamp - clock > settings.after_ms;
             let offenders = records.iter().filter(invalid).count() as u32;
             if offenders > 0 {
                 let (from, to) = (clock.saturating_sub(settings.before_ms), clock.saturating_add(settings.after_ms));

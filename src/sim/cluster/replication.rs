@@ -44,7 +44,11 @@ impl World {
             Fault::Stop => Note::BrokerStopped { broker: id.0 },
         });
         for partition in self.cluster.live_partitions().collect::<Vec<_>>() {
-            self.cluster.partitions[partition].replicas.iter_mut().filter(|r| r.broker == id).for_each(|r| r.fetch = None);
+            self.cluster.partitions[partition]
+                .replicas
+                .iter_mut()
+                .filter(|r| r.broker == id)
+                .for_each(|r| r.fetch = None);
         }
         self.reconsider_all();
     }
@@ -121,7 +125,10 @@ impl World {
         let partition = &mut self.cluster.partitions[id];
         let unclean = self.cluster.topics[partition.topic].settings.unclean_election;
         let first = |wanted: &dyn Fn(&Replica) -> bool| {
-            partition.replicas.iter().position(|replica| !self.cluster.brokers[replica.broker].fenced && wanted(replica))
+            partition
+                .replicas
+                .iter()
+                .position(|replica| !self.cluster.brokers[replica.broker].fenced && wanted(replica))
         };
         let clean = first(&|replica| replica.in_sync).or_else(|| first(&|replica| replica.eligible));
         let Some(place) = clean.or_else(|| first(&|_| unclean)) else { return false };

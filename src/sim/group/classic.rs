@@ -11,9 +11,17 @@ pub enum Phase {
     #[default]
     None,
     /// An empty group waits for more consumers, and again while they keep arriving.
-    InitialDelay { until: Time, newcomers: bool, give_up: Time },
-    Joins { until: Time },
-    Sync { until: Time },
+    InitialDelay {
+        until: Time,
+        newcomers: bool,
+        give_up: Time,
+    },
+    Joins {
+        until: Time,
+    },
+    Sync {
+        until: Time,
+    },
 }
 
 impl Phase {
@@ -134,8 +142,12 @@ impl Group {
         self.epoch += 1;
         let leader = &self.consumers[self.members[0].consumer];
         let assignor = self.elect_assignor();
-        let note =
-            Note::Generation { group: self.name.clone(), generation: self.epoch, leader: leader.name.clone(), assignor };
+        let note = Note::Generation {
+            group: self.name.clone(),
+            generation: self.epoch,
+            leader: leader.name.clone(),
+            assignor,
+        };
         world.note(note);
         self.counts = self.counts_as_of(leader.metadata_at, world);
         self.run_assignor(assignor, &|member| member.rejoined.clone().unwrap_or_default(), world);
@@ -154,7 +166,8 @@ impl Group {
     /// Each member votes for its first strategy that all members list.
     fn elect_assignor(&self) -> Assignor {
         let lists = || self.members.iter().map(|member| &member.settings.strategies.0);
-        let common: Vec<Assignor> = Strategies::CLASSIC.into_iter().filter(|a| lists().all(|l| l.contains(a))).collect();
+        let common: Vec<Assignor> =
+            Strategies::CLASSIC.into_iter().filter(|a| lists().all(|l| l.contains(a))).collect();
         let votes = |&&assignor: &&Assignor| {
             lists().filter(|list| list.iter().find(|listed| common.contains(listed)) == Some(&assignor)).count()
         };

@@ -65,7 +65,10 @@ impl Group {
         let stale = by_broker(&consumer.subscription) && consumer.topics != consumer.matching;
         if stale && self.patterns_at.is_none_or(|at| now > at + PATTERN_INTERVAL) {
             self.patterns_at = Some(now);
-            self.consumers.iter_mut().filter(|c| by_broker(&c.subscription)).for_each(|c| c.topics = c.matching.clone());
+            self.consumers
+                .iter_mut()
+                .filter(|c| by_broker(&c.subscription))
+                .for_each(|c| c.topics = c.matching.clone());
         }
     }
 

@@ -20,7 +20,12 @@ impl Group {
     }
 
     /// A consumer that is ready to be added.
-    pub(in crate::sim) fn prepare(&self, spec: &ConsumerSpec, others: usize, world: &World) -> Result<Consumer, Refusal> {
+    pub(in crate::sim) fn prepare(
+        &self,
+        spec: &ConsumerSpec,
+        others: usize,
+        world: &World,
+    ) -> Result<Consumer, Refusal> {
         let settings = own_settings(&self.settings, &spec.config)?;
         Self::check_size(settings.protocol, others + 1)?;
         let subscription = spec.subscription.clone().or_else(|| self.subscription.clone());
@@ -46,7 +51,8 @@ impl Group {
         }
         Self::check_size(settings.protocol, changes.len())?;
         let restarts = needs_restart(config);
-        let running: Vec<_> = self.live_consumers().filter(|(_, c)| restarts && c.is_alive()).map(|(id, _)| id).collect();
+        let running: Vec<_> =
+            self.live_consumers().filter(|(_, c)| restarts && c.is_alive()).map(|(id, _)| id).collect();
         running.iter().for_each(|&id| self.close(id, Life::Closed, world));
         while restarts && !self.members.is_empty() {
             self.remove_member(0, world);
@@ -67,7 +73,12 @@ impl Group {
         Ok(())
     }
 
-    pub(in crate::sim) fn configure_one(&mut self, id: ConsumerId, config: &Config, world: &mut World) -> Result<(), Refusal> {
+    pub(in crate::sim) fn configure_one(
+        &mut self,
+        id: ConsumerId,
+        config: &Config,
+        world: &mut World,
+    ) -> Result<(), Refusal> {
         let consumer = &self.consumers[id];
         let settings = own_settings(&consumer.settings, config)?;
         let matching = world.resolve(consumer.subscription.as_ref(), &settings)?;
@@ -131,11 +142,10 @@ impl Group {
         self.begin_subscription(id, world);
     }
 
-    /// `close()`. The application first finishes the batch in hand, as a graceful shutdown does.
+    /// `close()`, from an application that shuts down gracefully.
     fn close(&mut self, id: ConsumerId, life: Life, world: &mut World) {
         if self.consumers[id].is_alive() {
             world.note(Note::Closed { consumer: self.consumers[id].name.clone() });
-            self.finish_batch(id, world);
             self.leave(id, world);
         }
         self.stop(id, life, world);
@@ -143,6 +153,7 @@ impl Group {
 
     /// Revokes everything and leaves the group, as `close()` and `unsubscribe()` do.
     pub(super) fn leave(&mut self, id: ConsumerId, world: &mut World) {
+        self.put_back(id, world);
         self.auto_commit(id, world);
         self.revoke(id, &[], world);
         self.release_locks(id, world);
@@ -167,9 +178,11 @@ impl Group {
     /// The process ends without a word to anyone.
     fn stop(&mut self, id: ConsumerId, life: Life, world: &mut World) {
         self.set_claims(id, &[], world);
-        let Consumer { name, settings, subscription, matching, processed, error, .. } = std::mem::take(&mut self.consumers[id]);
+        let Consumer { name, settings, subscription, matching, processed, error, .. } =
+            std::mem::take(&mut self.consumers[id]);
         let topics = matching.clone();
-        self.consumers[id] = Consumer { name, settings, subscription, matching, topics, processed, error, life, ..Consumer::default() };
+        self.consumers[id] =
+            Consumer { name, settings, subscription, matching, topics, processed, error, life, ..Consumer::default() };
     }
 
     /// `poll()` throws, and the application ends.
@@ -248,12 +261,22 @@ impl Group {
 
     pub(in crate::sim) fn remove(&mut self, world: &mut World) {
         self.consumer_ids().into_iter().for_each(|id| self.stop(id, Life::Removed, world));
-        *self = Self { id: self.id, name: std::mem::take(&mut self.name), removed: true, consumers: std::mem::take(&mut self.consumers), ..Self::default() };
+        *self = Self {
+            id: self.id,
+            name: std::mem::take(&mut self.name),
+            removed: true,
+            consumers: std::mem::take(&mut self.consumers),
+            ..Self::default()
+        };
     }
 }
 
 fn own_settings(base: &ConsumerSettings, config: &Config) -> Result<ConsumerSettings, Refusal> {
-    if config.contains_key(PROTOCOL) { Err(Refusal::GroupOnly { setting: PROTOCOL.into() }) } else { base.checked_with(config) }
+    if config.contains_key(PROTOCOL) {
+        Err(Refusal::GroupOnly { setting: PROTOCOL.into() })
+    } else {
+        base.checked_with(config)
+    }
 }
 
 fn needs_restart(config: &Config) -> bool {

@@ -236,7 +236,8 @@ impl Group {
     #[inline]
     pub(super) fn handle_timer(&mut self, id: ConsumerId, timer: ConsumerTimer, world: &mut World) {
         let now = world.now;
-        if timer != ConsumerTimer::Poll && self.consumers[id].timers[timer as usize].take_if(|at| *at == now).is_none() {
+        if timer != ConsumerTimer::Poll && self.consumers[id].timers[timer as usize].take_if(|at| *at == now).is_none()
+        {
             return;
         }
         match timer {
@@ -353,12 +354,12 @@ impl Group {
     }
 
     pub(super) fn is_busy(&self) -> bool {
-        self.consumers.iter().any(Consumer::is_processing)
-            || self.state == GroupState::CompletingRebalance
+        self.consumers.iter().any(Consumer::is_processing) || self.state == GroupState::CompletingRebalance
     }
 
     pub(super) fn waits(&self, world: &World, waits: &mut Vec<Wait>) {
-        let mut wait = |owner, timer, until: Option<Time>| waits.extend(until.map(|until| Wait { owner, timer, until }));
+        let mut wait =
+            |owner, timer, until: Option<Time>| waits.extend(until.map(|until| Wait { owner, timer, until }));
         wait(Owner::Group(self.id), Timer::InitialDelay, self.phase.initial_delay());
         let locks = self.cursors.iter().flat_map(|cursor| &cursor.share.slots).filter_map(Slot::locked_until);
         wait(Owner::Group(self.id), Timer::Lock, locks.min().filter(|_| self.protocol() == Protocol::Share));
@@ -380,7 +381,9 @@ impl Group {
                 wait_for(Timer::MetadataAge, ConsumerTimer::Metadata);
             }
             let has_news = member.is_some_and(|member| match self.protocol() {
-                Protocol::Classic => self.state == GroupState::PreparingRebalance && !consumer.joining && !consumer.must_join,
+                Protocol::Classic => {
+                    self.state == GroupState::PreparingRebalance && !consumer.joining && !consumer.must_join
+                }
                 _ => stale || unnoticed && by_broker || !self.is_reconciled(member),
             });
             if has_news {

@@ -18,7 +18,8 @@ impl Group {
         if now >= consumer.commit_at {
             let interval = Time::ms(consumer.settings.commit_interval_ms);
             let was_due = consumer.timers[ConsumerTimer::Commit as usize].take().is_some();
-            consumer.commit_at = now + if was_due { interval } else { interval - Time((now - consumer.commit_at).0 % interval.0) };
+            consumer.commit_at =
+                now + if was_due { interval } else { interval - Time((now - consumer.commit_at).0 % interval.0) };
             self.auto_commit(id, world);
         }
         let consumer = &self.consumers[id];
@@ -28,7 +29,10 @@ impl Group {
         let fetched = if self.protocol() == Protocol::Share { self.acquire(id, world) } else { self.fetch(id, world) };
         if fetched > 0 {
             let settings = &self.consumers[id].settings;
-            let (more, slow) = (fetched == settings.max_poll_records, fetched * settings.processing_ms >= settings.max_poll_interval_ms);
+            let (more, slow) = (
+                fetched == settings.max_poll_records,
+                fetched * settings.processing_ms >= settings.max_poll_interval_ms,
+            );
             if settings.commits(ManualCommit::BeforeProcessing) {
                 self.commit(id, true, world);
             }
@@ -127,14 +131,22 @@ impl Group {
     }
 
     /// The commit, or else `auto.offset.reset`. Gives `None` if the consumer throws instead.
-    fn find_position(&mut self, id: ConsumerId, at: PartitionId, position: Option<i64>, world: &mut World) -> Option<i64> {
+    fn find_position(
+        &mut self,
+        id: ConsumerId,
+        at: PartitionId,
+        position: Option<i64>,
+        world: &mut World,
+    ) -> Option<i64> {
         let partition = &world.cluster.partitions[at];
         let (log, wanted) = (&partition.log, position.or(self.cursors[at].committed));
         let position = match (wanted, self.consumers[id].settings.reset) {
             (Some(offset), _) if (log.start..=log.end).contains(&offset) => offset,
             (_, OffsetReset::Earliest) => log.start,
             (_, OffsetReset::Latest) => partition.high_watermark,
-            (_, OffsetReset::ByDuration { seconds }) => log.offset_for(world.now.timestamp() - i64::from(seconds) * 1000),
+            (_, OffsetReset::ByDuration { seconds }) => {
+                log.offset_for(world.now.timestamp() - i64::from(seconds) * 1000)
+            }
             (_, OffsetReset::None) => {
                 let (topic, partition) = world.cluster.name_of(at);
                 let exception = match wanted {
@@ -172,18 +184,30 @@ impl Group {
         self.work_on(id, world);
     }
 
+    /// Stops in the middle of a batch, and seeks back to its first record that is not processed.
+    pub(super) fn put_back(&mut self, id: ConsumerId, world: &mut World) {
+        let consumer = &mut self.consumers[id];
+        consumer.timers[ConsumerTimer::Processed as usize] = None;
+        let work = std::mem::take(&mut consumer.work);
+        if work.is_empty() || consumer.settings.protocol == Protocol::Share {
+            return;
+        }
+        for (partition, offsets) in work {
+            if let Some(claim) = consumer.claims.iter_mut().find(|claim| claim.partition == partition) {
+                (claim.position, self.cursors[partition].next) = (Some(offsets.start), offsets.start);
+            }
+        }
+        self.settle_batch(id, world);
+    }
+
     /// Processes all the records in hand at once.
     #[inline]
-    pub(super) fn finish_batch(&mut self, id: ConsumerId, world: &mut World) {
-        let had_work = !self.consumers[id].work.is_empty();
-        self.consumers[id].timers[ConsumerTimer::Processed as usize] = None;
+    fn finish_batch(&mut self, id: ConsumerId, world: &mut World) {
         while let Some((partition, offsets)) = self.consumers[id].work.pop_front() {
             self.deliver(id, partition, offsets.clone(), world);
             self.process(id, partition, offsets, world);
         }
-        if had_work {
-            self.settle_batch(id, world);
-        }
+        self.settle_batch(id, world);
     }
 
     #[inline]
@@ -225,7 +249,14 @@ impl Group {
         }
     }
 
-    pub(in crate::sim) fn seek(&mut self, id: ConsumerId, topic: &str, number: u32, to: Offset, world: &mut World) -> Result<(), Refusal> {
+    pub(in crate::sim) fn seek(
+        &mut self,
+        id: ConsumerId,
+        topic: &str,
+        number: u32,
+        to: Offset,
+        world: &mut World,
+    ) -> Result<(), Refusal> {
         if self.protocol() == Protocol::Share {
             return Err(Refusal::ShareTopicsOnly);
         }
@@ -267,7 +298,11 @@ impl Group {
             for claim in consumer.claims.iter_mut().filter(|claim| claim.partition == id) {
                 claim.position = claim.position.map(|position| position.min(end));
             }
-            consumer.work.iter_mut().filter(|(p, _)| *p == id).for_each(|(_, offsets)| offsets.end = offsets.end.min(end));
+            consumer
+                .work
+                .iter_mut()
+                .filter(|(p, _)| *p == id)
+                .for_each(|(_, offsets)| offsets.end = offsets.end.min(end));
             consumer.work.retain(|(_, offsets)| !offsets.is_empty());
         }
         if let Some(cursor) = self.cursors.get_mut(id.index()) {

@@ -156,7 +156,10 @@ impl Group {
 
     /// The time that partitions which once had a reader have spent without one, added up.
     pub fn time_unread(&self, now: Time) -> Time {
-        self.cursors.iter().filter_map(|cursor| cursor.unread_since).fold(self.tally.unread, |sum, since| sum + now - since)
+        self.cursors
+            .iter()
+            .filter_map(|cursor| cursor.unread_since)
+            .fold(self.tally.unread, |sum, since| sum + now - since)
     }
 
     /// Who read a partition from when, oldest first, beginning with its reader at `since`.
@@ -262,7 +265,9 @@ impl Group {
             return false;
         };
         let Range { start, end } = cursor.skipped[place];
-        cursor.skipped.splice(place..=place, [start..offset, offset + 1..end].into_iter().filter(|part| !part.is_empty()));
+        cursor
+            .skipped
+            .splice(place..=place, [start..offset, offset + 1..end].into_iter().filter(|part| !part.is_empty()));
         self.tally.skipped -= 1;
         true
     }

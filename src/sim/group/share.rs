@@ -145,7 +145,9 @@ impl Group {
         for slot in &mut share.slots {
             let SlotState::Acquired { by, until } = slot.state else { continue };
             slot.state = match outcome(by, until) {
-                Some(SlotState::Available) if slot.deliveries >= world.cluster.settings.delivery_limit => SlotState::Archived,
+                Some(SlotState::Available) if slot.deliveries >= world.cluster.settings.delivery_limit => {
+                    SlotState::Archived
+                }
                 state => state.unwrap_or(slot.state),
             };
             freed |= slot.state == SlotState::Available;

@@ -9,7 +9,11 @@ use std::mem::discriminant;
 
 impl World {
     /// The topics that a subscription covers now, or why a consumer with these settings cannot have it.
-    pub fn resolve(&self, subscription: Option<&Subscription>, settings: &ConsumerSettings) -> Result<Vec<String>, Refusal> {
+    pub fn resolve(
+        &self,
+        subscription: Option<&Subscription>,
+        settings: &ConsumerSettings,
+    ) -> Result<Vec<String>, Refusal> {
         let Some(subscription) = subscription else { return Ok(Vec::new()) };
         if settings.protocol == Protocol::Share && !matches!(subscription, Subscription::Topics(_)) {
             return Err(Refusal::ShareTopicsOnly);
@@ -27,12 +31,15 @@ impl World {
         let (pattern, dialect) = match subscription {
             Subscription::Topics(topics) => return named(topics.clone()),
             Subscription::Assign(partitions) => return named(partitions.keys().cloned().collect()),
-            Subscription::Re2j(_) if settings.protocol == Protocol::Classic => return Err(Refusal::Re2jNeedsNewProtocol),
+            Subscription::Re2j(_) if settings.protocol == Protocol::Classic => {
+                return Err(Refusal::Re2jNeedsNewProtocol);
+            }
             Subscription::Re2j(pattern) => (pattern.clone(), Dialect::Re2j),
             Subscription::Pattern(pattern) => (pattern.clone(), Dialect::Java),
         };
         let hidden = |topic: &str| dialect == Dialect::Java && settings.exclude_internal && names::is_internal(topic);
-        let topics = self.cluster.live_topics().map(|(_, topic)| topic.name.clone()).filter(|name| !hidden(name)).collect();
+        let topics =
+            self.cluster.live_topics().map(|(_, topic)| topic.name.clone()).filter(|name| !hidden(name)).collect();
         (self.matcher)(&Query { pattern, dialect, topics }).map_err(|pattern| Refusal::BadPattern { pattern })
     }
 }
@@ -52,16 +59,18 @@ impl Group {
         let consumer = &self.consumers[id];
         let matching = world.resolve(subscription, &consumer.settings)?;
         let alive = consumer.is_alive();
-        if alive && subscription.zip(consumer.subscription.as_ref()).is_some_and(|(a, b)| discriminant(a) != discriminant(b)) {
+        if alive
+            && subscription.zip(consumer.subscription.as_ref()).is_some_and(|(a, b)| discriminant(a) != discriminant(b))
+        {
             return Err(Refusal::MixedSubscription);
         }
         if alive && subscription.is_none() {
-            self.finish_batch(id, world);
             self.leave(id, world);
         }
         let consumer = &mut self.consumers[id];
         let unchanged = consumer.subscription.as_ref() == subscription;
-        (consumer.subscription, consumer.topics, consumer.matching) = (subscription.cloned(), matching.clone(), matching);
+        (consumer.subscription, consumer.topics, consumer.matching) =
+            (subscription.cloned(), matching.clone(), matching);
         if alive && !unchanged {
             self.begin_subscription(id, world);
         }
@@ -102,12 +111,17 @@ impl Group {
     pub(super) fn refresh_metadata(&mut self, id: ConsumerId, world: &mut World) {
         self.fetch_metadata(id, world);
         let leads = self.leader().is_some_and(|leader| self.consumers[id].token == Some(leader.token));
-        let counts = if leads && self.state != GroupState::PreparingRebalance { self.counts_as_of(Time::NEVER, world) } else { self.counts.clone() };
+        let counts = if leads && self.state != GroupState::PreparingRebalance {
+            self.counts_as_of(Time::NEVER, world)
+        } else {
+            self.counts.clone()
+        };
         let consumer = &mut self.consumers[id];
         for (topic, &partitions) in counts.iter().filter(|&(topic, count)| self.counts.get(topic) != Some(count)) {
             world.note(Note::PartitionsNoticed { client: consumer.name.clone(), topic: topic.clone(), partitions });
         }
-        let unnoticed = consumer.topics != consumer.matching && !matches!(consumer.subscription, Some(Subscription::Re2j(_)));
+        let unnoticed =
+            consumer.topics != consumer.matching && !matches!(consumer.subscription, Some(Subscription::Re2j(_)));
         if unnoticed {
             consumer.topics = consumer.matching.clone();
         }
@@ -119,7 +133,13 @@ impl Group {
 
     /// After a topic was created, grown or deleted. A client keeps asking about a topic or partition that it has
     /// named and cannot find, so it notices those at once; the rest wait for its metadata to age.
-    pub(in crate::sim) fn handle_topic_changed(&mut self, topic: &str, created: bool, gone: &[PartitionId], world: &mut World) {
+    pub(in crate::sim) fn handle_topic_changed(
+        &mut self,
+        topic: &str,
+        created: bool,
+        gone: &[PartitionId],
+        world: &mut World,
+    ) {
         self.cursors.resize_with(world.cluster.partitions.len(), Default::default);
         for member in &mut self.members {
             member.target.retain(|(partition, _)| !gone.contains(partition));
@@ -134,7 +154,11 @@ impl Group {
             consumer.topics.retain(|name| consumer.matching.contains(name));
             consumer.claims.retain(|claim| !gone.contains(&claim.partition));
             consumer.work.retain(|(partition, _)| !gone.contains(partition));
-            consumer.inbox.iter_mut().chain([&mut consumer.previous]).for_each(|list| list.retain(|p| !gone.contains(p)));
+            consumer
+                .inbox
+                .iter_mut()
+                .chain([&mut consumer.previous])
+                .for_each(|list| list.retain(|p| !gone.contains(p)));
             if !consumer.is_alive() {
                 consumer.topics = consumer.matching.clone();
             } else if affected {

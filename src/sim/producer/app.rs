@@ -210,7 +210,8 @@ impl Producer {
     #[inline]
     fn try_append(&mut self, record: Record, topic: TopicId, number: u32, world: &mut World) -> Option<BlockedOn> {
         let known = self.known[topic].as_ref().map_or(0, |known| known.partitions);
-        let Some(&partition) = world.cluster.topics[topic].partitions.get(number as usize).filter(|_| number < known) else {
+        let Some(&partition) = world.cluster.topics[topic].partitions.get(number as usize).filter(|_| number < known)
+        else {
             return Some(BlockedOn::Metadata(number));
         };
         let key_size = key_size(world.texts.key(record.key).map(|key| &key.bytes[..]));
@@ -281,7 +282,14 @@ impl Producer {
         self.fail_one(record, topic, Some(partition), error, world);
     }
 
-    fn fail_one(&mut self, record: Record, topic: TopicId, partition: Option<u32>, error: SendError, world: &mut World) {
+    fn fail_one(
+        &mut self,
+        record: Record,
+        topic: TopicId,
+        partition: Option<u32>,
+        error: SendError,
+        world: &mut World,
+    ) {
         self.failed += 1;
         world.meter.total.failed += 1;
         self.report(Receipt { record, topic, partition, at: world.now, result: Err(error) }, world);

@@ -95,7 +95,14 @@ impl std::fmt::Debug for Spares {
 impl Producer {
     /// Returns the bytes added to the partition's batches, or `None` if there is no memory for a new batch.
     #[inline]
-    pub(super) fn append(&mut self, id: PartitionId, record: Record, key_size: i32, most: u32, now: Time) -> Option<u32> {
+    pub(super) fn append(
+        &mut self,
+        id: PartitionId,
+        record: Record,
+        key_size: i32,
+        most: u32,
+        now: Time,
+    ) -> Option<u32> {
         let queue = &mut self.queues[id];
         if let Some(last) = queue.batches.back_mut() {
             let fit = last.fit(key_size, record.value_size, record.timestamp);
@@ -168,7 +175,13 @@ impl Producer {
             let offset = if record.acks == Acks::Zero { -1 } else { base + index as i64 };
             let stamped = partition.log.get(offset).filter(|stored| stored.clock == TimestampType::LogAppendTime);
             let (record, topic) = (stamped.copied().unwrap_or(record), partition.topic);
-            self.keep_receipt(Receipt { record, topic, partition: Some(partition.number), at: world.now, result: Ok(offset) });
+            self.keep_receipt(Receipt {
+                record,
+                topic,
+                partition: Some(partition.number),
+                at: world.now,
+                result: Ok(offset),
+            });
         }
     }
 
@@ -183,7 +196,9 @@ impl Producer {
         let (topic, partition) = (partition.topic, Some(partition.number));
         for (_, &record) in batch.records.iter().enumerate().filter(|(index, r)| *index == 0 || r.typed.is_some()) {
             let error = match error {
-                SendError::BadTimestamps { from, to, .. } if (from..=to).contains(&record.timestamp) => SendError::BatchMate,
+                SendError::BadTimestamps { from, to, .. } if (from..=to).contains(&record.timestamp) => {
+                    SendError::BatchMate
+                }
                 SendError::BadTimestamps { offenders: 1, .. } => SendError::InvalidTimestamp,
                 SendError::BadTimestamps { .. } => SendError::InvalidRecord,
                 error => error,

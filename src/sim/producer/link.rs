@@ -73,7 +73,8 @@ impl Producer {
             return false;
         }
         link.failures = 0;
-        let room = link.open < self.settings.max_in_flight && link.requests.len() < link.open as usize + SOCKET_REQUESTS;
+        let room =
+            link.open < self.settings.max_in_flight && link.requests.len() < link.open as usize + SOCKET_REQUESTS;
         if room {
             link.drained_at = world.now;
         }
@@ -160,7 +161,9 @@ impl Producer {
                     news = true;
                 }
                 Verdict::Stored { base } => self.finish(batch, broker, Ok(base), world),
-                Verdict::Unread | Verdict::Replicating { .. } => self.finish(batch, broker, Err(SendError::Network), world),
+                Verdict::Unread | Verdict::Replicating { .. } => {
+                    self.finish(batch, broker, Err(SendError::Network), world)
+                }
             }
         }
         self.spare.lists.push(batches);

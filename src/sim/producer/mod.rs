@@ -186,6 +186,7 @@ impl Producer {
 
     /// `partitions` is the count that the table has to fit.
     pub(super) fn set_categories(&mut self, table: &Categories, partitions: u32, now: Time) -> Result<(), Refusal> {
+        super::Limit::SourceKeys.check(table.rules.iter().map(|rule| rule.keys.len()).sum())?;
         table.check(partitions)?;
         self.categories = Rc::new(CategoryIndex::new(table.clone(), self.settings.serializer)?);
         self.settings.partitioner = Partitioner::Category;

@@ -43,7 +43,8 @@ impl Producer {
         }
         while self.send_ready(world) {}
         // Java's poll does not wake for a request's deadline, so a quiet sender notices a timeout late.
-        let poll_ends = if self.memory_used > 0 { now + Time::ms(self.settings.request_timeout_ms) } else { Time::NEVER };
+        let poll_ends =
+            if self.memory_used > 0 { now + Time::ms(self.settings.request_timeout_ms) } else { Time::NEVER };
         self.sender_at = self.sender_at.min(poll_ends).min(self.expiry_at).min(self.metadata_at()).max(now);
     }
 

@@ -33,9 +33,13 @@ impl Lab {
 pub fn view(lab: &Lab) -> El {
     let tab = |&chart: &Chart| {
         let open = lab.chart == Some(chart);
-        button(words::named("chart", chart.name())).class("tab").state("aria-expanded", open).click(move |lab| lab.chart = (!open).then_some(chart))
+        button(words::named("chart", chart.name()))
+            .class("tab")
+            .state("aria-expanded", open)
+            .click(move |lab| lab.chart = (!open).then_some(chart))
     };
-    let of_group = |view: fn(&Lab, &Group) -> El| lab.group().map_or_else(|| hint(m!("why-no-groups")), |group| view(lab, group));
+    let of_group =
+        |view: fn(&Lab, &Group) -> El| lab.group().map_or_else(|| hint(m!("why-no-groups")), |group| view(lab, group));
     let content = lab.chart.map(|chart| {
         let content = match chart {
             Chart::Skew => skew::view(lab),
@@ -48,5 +52,12 @@ pub fn view(lab: &Lab) -> El {
         el("div.drawer").key(chart as usize).child(content)
     });
     let tabs = el("div.tabs").children(Chart::ALL.iter().map(tab));
-    lab.spot("chart", el("section.charts").class_if(content.is_some(), "open").attr("aria-label", t!("charts")).child(tabs).maybe(content))
+    lab.spot(
+        "chart",
+        el("section.charts")
+            .class_if(content.is_some(), "open")
+            .attr("aria-label", t!("charts"))
+            .child(tabs)
+            .maybe(content),
+    )
 }

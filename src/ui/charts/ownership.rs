@@ -23,7 +23,10 @@ pub fn ownership_rows(sim: &Sim, group: &Group, from: Time, to: Time) -> El {
             match owner.map(|id: crate::sim::ConsumerId| (id, &group.consumers[id].name)) {
                 Some((id, name)) => {
                     let label = if (end - start).0 * 4 > (to - from).0 { name.clone() } else { short_name(name) };
-                    el("i").attr("style", format!("{place};background:{}", colour(id.index()))).attr("title", name).child(label)
+                    el("i")
+                        .attr("style", format!("{place};background:{}", colour(id.index())))
+                        .attr("title", name)
+                        .child(label)
                 }
                 None => el("i.gap").attr("style", place).attr("title", t!("nobody-for", seconds)),
             }
@@ -32,13 +35,16 @@ pub fn ownership_rows(sim: &Sim, group: &Group, from: Time, to: Time) -> El {
         el("div").child(name).child(el("span").children(tenures.iter().zip(ends).map(span)))
     };
     let axis = el("p.axis").child(el("small").child(words::clock(from))).child(el("small").child(words::clock(to)));
-    el("div.tenures").children(group.partitions_of_interest(&sim.world).into_iter().take(MOST_ROWS).map(row)).child(axis)
+    el("div.tenures")
+        .children(group.partitions_of_interest(&sim.world).into_iter().take(MOST_ROWS).map(row))
+        .child(axis)
 }
 
 pub fn view(lab: &Lab, group: &Group) -> El {
     let (now, tally) = (lab.sim().now(), &group.tally);
     let seconds = (group.time_unread(now).as_ms() / 100.0).round() / 10.0;
-    let summary = m!("ownership-summary", group = group.name.as_str(), moved = tally.moved, paused = tally.paused, seconds);
+    let summary =
+        m!("ownership-summary", group = group.name.as_str(), moved = tally.moved, paused = tally.paused, seconds);
     let rows = ownership_rows(lab.sim(), group, (now - LONGEST).max(Time::ZERO), now.max(SHORTEST));
     scroller(t!("chart-ownership")).child(hint(summary)).child(rows)
 }

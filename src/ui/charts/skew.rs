@@ -22,9 +22,20 @@ pub fn skew_bars(skew: &Skew, top: f64, colour: &dyn Fn(Option<&str>) -> usize) 
             el("i").attr("style", style).maybe((labelled && *weight > top * 0.1).then(|| words::label(key.as_deref())))
         };
         let keys: Vec<String> = lane.top.iter().map(|(key, _)| words::label(key.as_deref())).collect();
-        let title = t!("bar-title", partition = lane.partition, share = words::percent(lane.load / skew.total.max(1e-9)), count = lane.keys, keys = keys.join(" "));
-        let parts = el("span").attr("style", format!("height:{}", share(lane.load, top))).children(lane.top.iter().take(if labelled { 6 } else { 1 }).map(part));
-        el("div").attr("title", title).child(parts).maybe(labelled.then(|| el("small").child(lane.partition.to_string())))
+        let title = t!(
+            "bar-title",
+            partition = lane.partition,
+            share = words::percent(lane.load / skew.total.max(1e-9)),
+            count = lane.keys,
+            keys = keys.join(" ")
+        );
+        let parts = el("span")
+            .attr("style", format!("height:{}", share(lane.load, top)))
+            .children(lane.top.iter().take(if labelled { 6 } else { 1 }).map(part));
+        el("div")
+            .attr("title", title)
+            .child(parts)
+            .maybe(labelled.then(|| el("small").child(lane.partition.to_string())))
     };
     let mean = el("hr").attr("style", format!("bottom:{}", share(skew.mean(), top)));
     let name = t!("skew-label", ratio = words::ratio(skew.ratio()), empty = skew.empty);
@@ -42,16 +53,20 @@ pub fn view(lab: &Lab) -> El {
     }
     skew.keep_busiest(MOST_BARS);
     let serializer = lab.producer().map(|producer| producer.settings.serializer).unwrap_or_default();
-    let colour = |key: Option<&str>| key.map_or(COLOURS.len() - 1, |key| sim.world.texts.id_of(key, serializer).colour());
+    let colour =
+        |key: Option<&str>| key.map_or(COLOURS.len() - 1, |key| sim.world.texts.id_of(key, serializer).colour());
     let mut crowded: Vec<&Lane> = skew.lanes.iter().filter(|lane| lane.keys > 1).collect();
     let collisions = std::iter::from_fn(|| {
-        let lane = crowded.remove((0..crowded.len()).rev().max_by(|&a, &b| crowded[a].load.total_cmp(&crowded[b].load))?);
+        let lane =
+            crowded.remove((0..crowded.len()).rev().max_by(|&a, &b| crowded[a].load.total_cmp(&crowded[b].load))?);
         let keys: Vec<String> = lane.top.iter().take(4).map(|(key, _)| words::label(key.as_deref())).collect();
         Some(format!("P{} {}{}", lane.partition, keys.join(" "), if lane.keys > 4 { " …" } else { "" }))
     });
     let collisions: Vec<String> = collisions.take(COLLISIONS_SHOWN).collect();
-    let sources = || sim.live_producers().filter_map(|producer| producer.steady.as_ref()).map(|flow| &flow.traffic.keys);
-    let approximate = sources().any(|keys| matches!(keys, KeySource::Population(population) if *population != Population::Zodiac));
+    let sources =
+        || sim.live_producers().filter_map(|producer| producer.steady.as_ref()).map(|flow| &flow.traffic.keys);
+    let approximate =
+        sources().any(|keys| matches!(keys, KeySource::Population(population) if *population != Population::Zodiac));
     let broken = sim.live_groups().filter_map(|group| group.order.breaks.front()).max_by_key(|broken| broken.at);
     let figures = el("p.figures")
         .child(el("span").child(el("b").child(words::ratio(skew.ratio()))).child(m!("busiest-over-mean")))
@@ -59,9 +74,14 @@ pub fn view(lab: &Lab) -> El {
     let side = scroller(t!("chart-skew"))
         .class("stack")
         .child(figures)
-        .maybe(by_weight.then(|| el("p").child(button(m!("plan")).class("small").click(move |lab| lab.select(Selection::Plan(topic))))))
+        .maybe(by_weight.then(|| {
+            el("p").child(button(m!("plan")).class("small").click(move |lab| lab.select(Selection::Plan(topic))))
+        }))
         .maybe((!collisions.is_empty()).then(|| paragraph(m!("collisions", list = collisions.join(" · ")))))
         .child(broken.map_or_else(|| hint(m!("order-kept")), |broken| order_break(lab, broken)));
-    let source = el("p.hint").child(if by_weight { m!("skew-by-weight") } else { m!("skew-observed") }).child(" ").maybe(approximate.then(|| m!("surnames-short")));
+    let source = el("p.hint")
+        .child(if by_weight { m!("skew-by-weight") } else { m!("skew-observed") })
+        .child(" ")
+        .maybe(approximate.then(|| m!("surnames-short")));
     el("div.skew").child(el("div").child(skew_bars(&skew, skew.busiest, &colour)).child(source)).child(side)
 }

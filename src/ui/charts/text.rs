@@ -16,8 +16,10 @@ pub fn describe(lab: &Lab, group: &Group) -> El {
         return hint(m!("describe-share"));
     }
     let rows = snippet::describe(lab.sim(), group);
-    let widths: [usize; 9] = std::array::from_fn(|column| rows.iter().map(|row| row[column].chars().count()).max().unwrap_or(0));
-    let line = |row: &[String; 9]| row.iter().zip(widths).map(|(cell, width)| format!("{cell:width$}  ")).collect::<String>();
+    let widths: [usize; 9] =
+        std::array::from_fn(|column| rows.iter().map(|row| row[column].chars().count()).max().unwrap_or(0));
+    let line =
+        |row: &[String; 9]| row.iter().zip(widths).map(|(cell, width)| format!("{cell:width$}  ")).collect::<String>();
     let lines: Vec<String> = rows.iter().map(line).collect();
     code_block("kafka-consumer-groups --describe", lines.join("\n"))
 }
@@ -41,14 +43,23 @@ pub fn table(lab: &Lab) -> El {
     head.extend(sim.live_groups().map(|group| group.name.as_str().into()));
     let row = |id: PartitionId| {
         let (partition, log) = (&cluster.partitions[id], &cluster.partitions[id].log);
-        let newest = log.records(log.end - 3..log.end).map(|record| words::key(sim.world.texts.text(record.key).as_deref()));
+        let newest =
+            log.records(log.end - 3..log.end).map(|record| words::key(sim.world.texts.text(record.key).as_deref()));
         let reader = |group: &Group| match group.cursor(id).and_then(|cursor| cursor.owner) {
-            Some(owner) => t!("table-reader", consumer = group.consumers[owner].name.as_str(), count = group.unread(id, &sim.world)),
+            Some(owner) => t!(
+                "table-reader",
+                consumer = group.consumers[owner].name.as_str(),
+                count = group.unread(id, &sim.world)
+            ),
             None => t!("nobody"),
         };
         let leader = partition.leader.map_or_else(|| t!("none"), |broker| t!("broker", broker = broker.0));
-        let cells = [cluster.list(&[id]), leader, words::number(log.end - log.start), newest.collect::<Vec<_>>().join(", ")];
+        let cells =
+            [cluster.list(&[id]), leader, words::number(log.end - log.start), newest.collect::<Vec<_>>().join(", ")];
         cells.into_iter().chain(sim.live_groups().map(reader)).map(Into::into).collect()
     };
-    widgets::table(t!("chart-table"), std::iter::once(head).chain(cluster.live_partitions().take(MOST_ROWS).map(row)).collect())
+    widgets::table(
+        t!("chart-table"),
+        std::iter::once(head).chain(cluster.live_partitions().take(MOST_ROWS).map(row)).collect(),
+    )
 }

@@ -6,7 +6,9 @@ mod traffic;
 use super::dom::{El, el};
 use super::lab::Lab;
 use super::selection::Selection;
-use super::widgets::{self, button, checkbox, config, fold, form, hint, input, labelled, plain, select, submit, worded};
+use super::widgets::{
+    self, button, checkbox, config, fold, form, hint, input, labelled, plain, select, submit, worded,
+};
 use super::words::{Message, m, t, word};
 use crate::kafka::partitioner::Partitioner;
 use crate::kafka::{Client, Serializer};
@@ -77,7 +79,8 @@ impl Lab {
     pub fn destination(&self) -> Result<Destination, Message> {
         let send = self.drafted()?;
         let (producer, topic) = self.producer().zip(self.topic()).ok_or_else(|| m!("need-producer"))?;
-        let key = send.key.map(|text| Key::new(&text, producer.settings.serializer)).transpose().map_err(|e| word(&e))?;
+        let key =
+            send.key.map(|text| Key::new(&text, producer.settings.serializer)).transpose().map_err(|e| word(&e))?;
         let bytes = key.as_ref().map(|key| &key.bytes[..]);
         let mut preview = producer.preview(topic, bytes, send.value.len() as u32, &self.sim().world);
         if let Some(partition) = send.partition {
@@ -103,7 +106,9 @@ impl Lab {
 
 pub fn view(lab: &Lab) -> El {
     let column = el("section.compose").attr("aria-label", t!("compose"));
-    let Some((producer, topic)) = lab.producer().zip(lab.topic()) else { return column.child(hint(m!("need-producer"))) };
+    let Some((producer, topic)) = lab.producer().zip(lab.topic()) else {
+        return column.child(hint(m!("need-producer")));
+    };
     let settings = el("div.stack")
         .key(lab.revision * 256 + producer.id.index())
         .child(routing(lab, producer))
@@ -136,18 +141,31 @@ fn record(lab: &Lab, producer: &Producer, topic: TopicId) -> El {
     let outcome = match lab.destination() {
         Ok(Destination { key, preview, .. }) => {
             let empty = key.is_some_and(|key| key.text.is_empty());
-            el("output").child(m!("preview", partition = preview.partition)).maybe(empty.then(|| el("small").child(m!("empty-key"))))
+            el("output")
+                .child(m!("preview", partition = preview.partition))
+                .maybe(empty.then(|| el("small").child(m!("empty-key"))))
         }
         Err(message) => el("output.invalid").child(message),
     };
     let more = fold(lab, "more", m!("more-fields"))
         .child(labelled(m!("explicit-partition"), text(&draft.partition, |draft| &mut draft.partition)))
-        .child(labelled(m!("timestamp"), text(&draft.timestamp, |draft| &mut draft.timestamp).attr("placeholder", lab.sim().now().timestamp().to_string())))
+        .child(labelled(
+            m!("timestamp"),
+            text(&draft.timestamp, |draft| &mut draft.timestamp)
+                .attr("placeholder", lab.sim().now().timestamp().to_string()),
+        ))
         .child(setting(producer, "serializer", m!("serializer"), plain(Serializer::NAMES)));
     form(|lab, _| lab.send())
         .class("stack")
         .maybe(targets(lab, producer, topic))
-        .child(lab.spot("key", el("div.key-field").child(labelled(m!("key"), key.attr("placeholder", t!("key-placeholder")))).child(no_key)))
+        .child(
+            lab.spot(
+                "key",
+                el("div.key-field")
+                    .child(labelled(m!("key"), key.attr("placeholder", t!("key-placeholder"))))
+                    .child(no_key),
+            ),
+        )
         .child(el("div.row.samples").children(SAMPLES.into_iter().map(sample)))
         .child(labelled(m!("value"), text(&draft.value, |draft| &mut draft.value)))
         .child(el("div.send").child(outcome).child(submit(m!("send"))))
@@ -158,9 +176,12 @@ fn record(lab: &Lab, producer: &Producer, topic: TopicId) -> El {
 /// Which producer and topic, once there is a choice.
 fn targets(lab: &Lab, producer: &Producer, topic: TopicId) -> Option<El> {
     let producers: Vec<_> = lab.sim().live_producers().map(|p| (p.id.0.to_string(), p.name.clone())).collect();
-    let topics: Vec<_> = lab.sim().world.cluster.live_topics().map(|(id, t)| (id.0.to_string(), t.name.clone())).collect();
-    let choose_producer = |lab: &mut Lab, id: &str| (lab.draft.producer, lab.draft.source) = (ProducerId(id.parse().unwrap_or(0)), None);
-    let producers = (producers.len() > 1).then(|| select(m!("producer"), producers, &producer.id.0.to_string(), choose_producer));
+    let topics: Vec<_> =
+        lab.sim().world.cluster.live_topics().map(|(id, t)| (id.0.to_string(), t.name.clone())).collect();
+    let choose_producer =
+        |lab: &mut Lab, id: &str| (lab.draft.producer, lab.draft.source) = (ProducerId(id.parse().unwrap_or(0)), None);
+    let producers =
+        (producers.len() > 1).then(|| select(m!("producer"), producers, &producer.id.0.to_string(), choose_producer));
     let choose_topic = |lab: &mut Lab, id: &str| lab.draft.topic = id.parse().ok().map(TopicId);
     let topics = (topics.len() > 1).then(|| select(m!("topic"), topics, &topic.0.to_string(), choose_topic));
     (producers.is_some() || topics.is_some()).then(|| el("div.pair").maybe(producers).maybe(topics))

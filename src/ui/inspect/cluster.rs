@@ -5,7 +5,9 @@ use crate::sim::{BrokerId, Command, Fault, TopicId, TopicSpec};
 use crate::ui::dom::{El, el};
 use crate::ui::lab::Lab;
 use crate::ui::selection::Selection;
-use crate::ui::widgets::{self, command, field, fold, form, hint, labelled, number_field, number_input, rows_of, submit};
+use crate::ui::widgets::{
+    self, command, field, fold, form, hint, labelled, number_field, number_input, rows_of, submit,
+};
 use crate::ui::words::{self, m};
 use std::rc::Rc;
 use yew::virtual_dom::ListenerKind;
@@ -14,29 +16,49 @@ const MOVES_SHOWN: usize = 12;
 
 pub fn broker(lab: &Lab, id: BrokerId) -> El {
     let (cluster, broker) = (&lab.sim().world.cluster, id.0.into());
-    let fault = |label, fault| command(label, Command::Broker { broker, fault }).flag("disabled", cluster.brokers[id].fault == fault);
-    let slow = form(move |lab, fields| _ = lab.act(Command::Broker { broker, fault: Fault::Slow(fields.number("ms")) }))
-        .class("inline")
-        .child(number_field(m!("slow-ms"), "ms", 500))
-        .child(widgets::button(m!("slow-down")).attr("type", "submit"));
-    let settings = widgets::settings(rows_of(&cluster.settings, &|_| true), Rc::new(|config| Command::SetCluster { config }));
+    let fault = |label, fault| {
+        command(label, Command::Broker { broker, fault }).flag("disabled", cluster.brokers[id].fault == fault)
+    };
+    let slow =
+        form(move |lab, fields| _ = lab.act(Command::Broker { broker, fault: Fault::Slow(fields.number("ms")) }))
+            .class("inline")
+            .child(number_field(m!("slow-ms"), "ms", 500))
+            .child(widgets::button(m!("slow-down")).attr("type", "submit"));
+    let settings =
+        widgets::settings(rows_of(&cluster.settings, &|_| true), Rc::new(|config| Command::SetCluster { config }));
     el("div.stack")
-        .child(el("div.row").child(fault(m!("hang-disk"), Fault::Hang)).child(fault(m!("stop-broker"), Fault::Stop)).child(fault(m!("bring-back"), Fault::None)))
+        .child(
+            el("div.row")
+                .child(fault(m!("hang-disk"), Fault::Hang))
+                .child(fault(m!("stop-broker"), Fault::Stop))
+                .child(fault(m!("bring-back"), Fault::None)),
+        )
         .child(slow)
-        .child(fold(lab, "cluster", m!("cluster-settings")).child(el("p").child(command(m!("add-broker"), Command::AddBroker {}))).child(settings))
+        .child(
+            fold(lab, "cluster", m!("cluster-settings"))
+                .child(el("p").child(command(m!("add-broker"), Command::AddBroker)))
+                .child(settings),
+        )
 }
 
 pub fn new_topic() -> El {
     let create = |lab: &mut Lab, fields: &widgets::Fields| {
         let name = fields.text("name");
-        if lab.act(Command::CreateTopic(TopicSpec { replicas: fields.number("replicas"), ..TopicSpec::new(&name, fields.number("partitions")) })) {
+        if lab.act(Command::CreateTopic(TopicSpec {
+            replicas: fields.number("replicas"),
+            ..TopicSpec::new(&name, fields.number("partitions"))
+        })) {
             lab.select(Selection::named(lab.sim(), &name).unwrap_or_default());
         }
     };
     form(create)
         .class("stack")
         .child(field(m!("topic-name"), "name", String::new()))
-        .child(el("div.pair").child(number_field(m!("head-partitions"), "partitions", 3)).child(number_field(m!("replicas"), "replicas", 1)))
+        .child(el("div.pair").child(number_field(m!("head-partitions"), "partitions", 3)).child(number_field(
+            m!("replicas"),
+            "replicas",
+            1,
+        )))
         .child(el("p").child(submit(m!("create-topic"))))
 }
 
@@ -51,10 +73,16 @@ pub fn topic(lab: &Lab, id: TopicId) -> El {
         }
     };
     let typed = Box::new(|lab: &mut Lab, text: &str| lab.edits.partitions = text.parse().ok());
-    let count_field = number_input((count + 1).into(), 0, u32::MAX.into()).attr("name", "partitions").on_text(ListenerKind::oninput, typed);
-    let growth = form(grow).class("inline").child(labelled(m!("grow-to"), count_field)).child(submit(m!("add-partitions")));
+    let count_field = number_input((count + 1).into(), 0, u32::MAX.into())
+        .attr("name", "partitions")
+        .on_text(ListenerKind::oninput, typed);
+    let growth =
+        form(grow).class("inline").child(labelled(m!("grow-to"), count_field)).child(submit(m!("add-partitions")));
     let name = topic.name.clone();
-    let settings = widgets::settings(rows_of(&topic.settings, &|_| true), Rc::new(move |config| Command::SetTopic { topic: name.clone(), config }));
+    let settings = widgets::settings(
+        rows_of(&topic.settings, &|_| true),
+        Rc::new(move |config| Command::SetTopic { topic: name.clone(), config }),
+    );
     el("div.stack")
         .child(growth)
         .child(if wanted > count { moving(&moves(lab.sim(), id, wanted), wanted) } else { hint(m!("cannot-shrink")) })

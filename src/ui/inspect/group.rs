@@ -2,10 +2,12 @@
 
 use super::subscription;
 use crate::sim::group::{Consumer, Group, Life};
-use crate::sim::{Action, Command, Config, ConsumerSettings, Offset, Protocol, Settings};
+use crate::sim::{Action, Command, Config, ConsumerSettings, ConsumerSpec, GroupSpec, Offset, Protocol, Settings};
 use crate::ui::dom::{El, el};
 use crate::ui::lab::Lab;
-use crate::ui::widgets::{self, Fields, command, config, field, fold, form, hint, labelled, plain, rows_of, select, submit, worded};
+use crate::ui::widgets::{
+    self, Fields, command, config, field, fold, form, hint, labelled, plain, rows_of, select, submit, worded,
+};
 use crate::ui::words::{self, Message, m};
 use std::rc::Rc;
 
@@ -14,13 +16,19 @@ const STRATEGY: &str = "partition.assignment.strategy";
 const REMOTE: &str = "group.remote.assignor";
 const PROCESSING: &str = "app.processing.ms";
 
-fn settings(settings: &ConsumerSettings, wanted: &dyn Fn(&str) -> bool, to_command: Rc<dyn Fn(Config) -> Command>) -> El {
+fn settings(
+    settings: &ConsumerSettings,
+    wanted: &dyn Fn(&str) -> bool,
+    to_command: Rc<dyn Fn(Config) -> Command>,
+) -> El {
     widgets::settings(rows_of(settings, &|name| settings.protocol.takes(name) && wanted(name)), to_command)
 }
 
 fn processing(current: &ConsumerSettings, to_command: Rc<dyn Fn(Config) -> Command>) -> El {
     let rate = (current.processing_ms > 0).then(|| m!("processing-rate", rate = 1000.0 / current.processing_ms as f64));
-    el("div").child(settings(current, &|name| name == PROCESSING, to_command)).child(hint(rate.unwrap_or_else(|| m!("processing-instant"))))
+    el("div")
+        .child(settings(current, &|name| name == PROCESSING, to_command))
+        .child(hint(rate.unwrap_or_else(|| m!("processing-instant"))))
 }
 
 fn offset(fields: &Fields) -> Result<Offset, Message> {
@@ -37,15 +45,20 @@ fn offset_form(label: Message, to_command: impl Fn(&Fields, Offset) -> Command +
         Ok(to) => _ = lab.act(to_command(fields, to)),
         Err(message) => lab.complain(message),
     };
-    form(submitted).class("stack").child(el("div.inline").child(field(m!("to-offset"), "offset", "earliest".into())).child(submit(label)))
+    form(submitted)
+        .class("stack")
+        .child(el("div.inline").child(field(m!("to-offset"), "offset", "earliest".into())).child(submit(label)))
 }
 
 pub fn group(lab: &Lab, group: &Group) -> El {
     let name = group.name.clone();
-    let to_command: Rc<dyn Fn(Config) -> Command> = Rc::new(move |config| Command::SetGroup { group: name.clone(), config });
+    let to_command: Rc<dyn Fn(Config) -> Command> =
+        Rc::new(move |config| Command::SetGroup { group: name.clone(), config });
     let choice = |label, setting: &'static str, options| {
         let to_command = to_command.clone();
-        select(label, options, &group.settings.get(setting), move |lab, value| _ = lab.act(to_command(config(setting, value))))
+        select(label, options, &group.settings.get(setting), move |lab, value| {
+            _ = lab.act(to_command(config(setting, value)))
+        })
     };
     let assignor = match group.protocol() {
         Protocol::Classic => {
@@ -58,7 +71,12 @@ pub fn group(lab: &Lab, group: &Group) -> El {
         Protocol::Share => None,
     };
     let name = group.name.clone();
-    let everyone = |action| group.live_consumers().filter(move |(_, c)| c.is_alive() == (action == Action::Close)).map(move |(_, c)| Command::Consumer { consumer: c.name.clone(), action });
+    let everyone = |action| {
+        group
+            .live_consumers()
+            .filter(move |(_, c)| c.is_alive() == (action == Action::Close))
+            .map(move |(_, c)| Command::Consumer { consumer: c.name.clone(), action })
+    };
     let all = |label, action| {
         let commands: Vec<Command> = everyone(action).collect();
         widgets::button(label).flag("disabled", commands.is_empty()).click(move |lab| _ = lab.act_all(commands.clone()))
@@ -71,7 +89,11 @@ pub fn group(lab: &Lab, group: &Group) -> El {
         .child(choice(m!("protocol"), PROTOCOL, worded("kind", Protocol::NAMES)))
         .maybe(assignor)
         .child(processing(&group.settings, to_command.clone()))
-        .child(fold(lab, "consumer-settings", m!("group-settings")).child(hint(m!("restarts-hint"))).child(settings(&group.settings, &rest, to_command.clone())))
+        .child(fold(lab, "consumer-settings", m!("group-settings")).child(hint(m!("restarts-hint"))).child(settings(
+            &group.settings,
+            &rest,
+            to_command.clone(),
+        )))
         .child(reset)
         .child(el("p").child(command(m!("remove-group"), Command::RemoveGroup { group: group.name.clone() })))
 }
@@ -83,18 +105,39 @@ pub fn consumer(lab: &Lab, consumer: &Consumer) -> El {
         _ => &[Action::Start, Action::Remove],
     };
     let act = |&action: &Action| {
-        let label = if action == Action::Start && consumer.is_alive() { m!("resume") } else { words::named("action", action.name()) };
+        let label = if action == Action::Start && consumer.is_alive() {
+            m!("resume")
+        } else {
+            words::named("action", action.name())
+        };
         command(label, Command::Consumer { consumer: consumer.name.clone(), action }).class("small")
     };
     let name = consumer.name.clone();
-    let to_command: Rc<dyn Fn(Config) -> Command> = Rc::new(move |config| Command::SetConsumer { consumer: name.clone(), config });
+    let to_command: Rc<dyn Fn(Config) -> Command> =
+        Rc::new(move |config| Command::SetConsumer { consumer: name.clone(), config });
     let own = settings(&consumer.settings, &|name| name != PROTOCOL && name != PROCESSING, to_command.clone());
-    let folded = fold(lab, "consumer-settings", m!("consumer-settings")).child(processing(&consumer.settings, to_command));
+    let folded =
+        fold(lab, "consumer-settings", m!("consumer-settings")).child(processing(&consumer.settings, to_command));
     el("div.stack")
-        .child(el("div.row").children(actions.iter().map(act)))
+        .child(el("div.row").children(actions.iter().map(act)).child(move_out(consumer)))
         .child(subscription::editor(lab, consumer))
         .child(folded.child(hint(m!("restarts-hint"))).child(own))
         .maybe((consumer.settings.protocol != Protocol::Share).then(|| seek(lab, consumer)))
+}
+
+/// The same application, started again under a new `group.id`.
+fn move_out(consumer: &Consumer) -> El {
+    let Consumer { name, subscription, settings, .. } = consumer.clone();
+    widgets::button(m!("own-group")).class("small").click(move |lab| {
+        let mut config = settings.changes_from(&ConsumerSettings::default());
+        config.retain(|name, _| settings.protocol.takes(name) && name != "group.instance.id");
+        let consumers = vec![ConsumerSpec { name: name.clone(), ..ConsumerSpec::default() }];
+        let group = GroupSpec { name: lab.new_group_name(), config, subscription: subscription.clone(), consumers };
+        lab.act_all(vec![
+            Command::Consumer { consumer: name.clone(), action: Action::Remove },
+            Command::AddGroup(group),
+        ]);
+    })
 }
 
 fn seek(lab: &Lab, consumer: &Consumer) -> El {
@@ -102,7 +145,8 @@ fn seek(lab: &Lab, consumer: &Consumer) -> El {
     let first = consumer.claims.first().map_or_else(String::new, |claim| cluster.list(&[claim.partition]));
     let to_command = move |fields: &Fields, to| {
         let text = fields.text("partition");
-        let (topic, number) = text.trim().rsplit_once('-').and_then(|(topic, n)| Some((topic, n.parse().ok()?))).unwrap_or((&text, 0));
+        let (topic, number) =
+            text.trim().rsplit_once('-').and_then(|(topic, n)| Some((topic, n.parse().ok()?))).unwrap_or((&text, 0));
         Command::Seek { consumer: name.clone(), topic: topic.into(), partition: number, to }
     };
     let partition = labelled(m!("partition"), widgets::input("text").attr("name", "partition").attr("value", first));

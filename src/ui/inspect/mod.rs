@@ -25,9 +25,10 @@ pub struct Edits {
 pub fn view(lab: &Lab) -> Option<El> {
     let sim = lab.sim();
     Some(match lab.selection {
-        Selection::Producer(id) => {
-            el("div.row").child(command(m!("remove-producer"), Command::RemoveProducer { producer: sim.producers[id].name.clone() }))
-        }
+        Selection::Producer(id) => el("div.row").child(command(
+            m!("remove-producer"),
+            Command::RemoveProducer { producer: sim.producers[id].name.clone() },
+        )),
         Selection::Broker(id) => cluster::broker(lab, id),
         Selection::Topic(id) => cluster::topic(lab, id),
         Selection::NewTopic => cluster::new_topic(),

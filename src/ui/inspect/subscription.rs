@@ -35,7 +35,9 @@ pub fn editor(lab: &Lab, consumer: &Consumer) -> El {
         Some(Subscription::Pattern(pattern)) => ("pattern", pattern.clone()),
         Some(Subscription::Re2j(pattern)) => ("re2j", pattern.clone()),
         Some(Subscription::Assign(topics)) => {
-            let each = topics.iter().flat_map(|(topic, numbers)| numbers.iter().map(move |number| format!("{topic}-{number}")));
+            let each = topics
+                .iter()
+                .flat_map(|(topic, numbers)| numbers.iter().map(move |number| format!("{topic}-{number}")));
             ("assign", each.collect::<Vec<_>>().join(", "))
         }
     };
@@ -48,7 +50,9 @@ pub fn editor(lab: &Lab, consumer: &Consumer) -> El {
     };
     let (name, chosen) = (consumer.name.clone(), kind.clone());
     let submitted = move |lab: &mut Lab, fields: &Fields| match read(&chosen, fields) {
-        Ok(subscription) => _ = lab.act(Command::Subscribe { consumer: name.clone(), subscription: Some(subscription) }),
+        Ok(subscription) => {
+            _ = lab.act(Command::Subscribe { consumer: name.clone(), subscription: Some(subscription) })
+        }
         Err(message) => lab.complain(message),
     };
     let choose = |lab: &mut Lab, kind: &str| {
@@ -57,13 +61,18 @@ pub fn editor(lab: &Lab, consumer: &Consumer) -> El {
             lab::attempt(lab::load_patterns());
         }
     };
-    let unsubscribe = command(m!("unsubscribe"), Command::Subscribe { consumer: consumer.name.clone(), subscription: None });
+    let unsubscribe =
+        command(m!("unsubscribe"), Command::Subscribe { consumer: consumer.name.clone(), subscription: None });
     let apply = submit(if kind == "assign" { m!("call-assign") } else { m!("call-subscribe") });
     form(submitted)
         .class("stack panel")
         .child(select(m!("subscription"), worded("subscription", KINDS), &kind, choose))
         .child(fields.key(KINDS.iter().position(|&known| known == kind).unwrap_or(0)))
-        .child(el("div.row").child(apply.class("small")).child(unsubscribe.class("small").flag("disabled", consumer.subscription.is_none())))
+        .child(
+            el("div.row")
+                .child(apply.class("small"))
+                .child(unsubscribe.class("small").flag("disabled", consumer.subscription.is_none())),
+        )
 }
 
 fn topic_boxes(lab: &Lab, consumer: &Consumer) -> El {
@@ -80,8 +89,11 @@ fn topic_boxes(lab: &Lab, consumer: &Consumer) -> El {
 /// Shows what the pattern matches while it is typed.
 fn pattern_field(lab: &Lab, consumer: &Consumer, kind: &str, current: String) -> El {
     let pattern = lab.edits.pattern.clone().unwrap_or_else(|| current.clone());
-    let subscription = if kind == "re2j" { Subscription::Re2j(pattern.clone()) } else { Subscription::Pattern(pattern.clone()) };
-    let matches = match (lab.patterns_loaded && !pattern.is_empty()).then(|| lab.sim().world.resolve(Some(&subscription), &consumer.settings)) {
+    let subscription =
+        if kind == "re2j" { Subscription::Re2j(pattern.clone()) } else { Subscription::Pattern(pattern.clone()) };
+    let matches = match (lab.patterns_loaded && !pattern.is_empty())
+        .then(|| lab.sim().world.resolve(Some(&subscription), &consumer.settings))
+    {
         None => hint(m!("pattern-hint")),
         Some(Ok(topics)) if topics.is_empty() => hint(m!("pattern-matches-none")),
         Some(Ok(topics)) => hint(m!("pattern-matches", topics = topics.join(", "))),

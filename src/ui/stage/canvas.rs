@@ -50,7 +50,9 @@ impl Painter {
                 lane.first = super::lanes::first_shown(sim, flight.partition, slots);
             }
             count += 1;
-            let Some((x, y)) = place(&flight, (flight.offset - lane.first).clamp(0, slots - 1), slots, geometry) else { return };
+            let Some((x, y)) = place(&flight, (flight.offset - lane.first).clamp(0, slots - 1), slots, geometry) else {
+                return;
+            };
             let key = flight.record.map_or(KeyId::NULL, |record| record.key);
             self.batches[key.colour()].extend([x, y]);
             if count <= MOST_LABELS && flight.record.is_some() {
@@ -86,7 +88,8 @@ impl Painter {
             context.set_text_baseline("middle");
             for &(x, y, key) in &self.labels {
                 let label = words::label(sim.world.texts.key(key).map(|key| key.text.as_str()));
-                let (x, y, width) = (f64::from(x), f64::from(y), (context.measure_text(&label).ok()?.width() + em).max(2.0 * em));
+                let (x, y, width) =
+                    (f64::from(x), f64::from(y), (context.measure_text(&label).ok()?.width() + em).max(2.0 * em));
                 context.set_fill_style_str(COLOURS[key.colour()]);
                 context.begin_path();
                 context.round_rect_with_f64(x - width / 2.0, y - 0.9 * em, width, 1.8 * em, 5.0).ok()?;
@@ -96,7 +99,15 @@ impl Painter {
             }
             return Some(());
         }
-        let size = (em * if count < 300 { 0.65 } else if count < 2000 { 0.36 } else { 0.25 }).round();
+        let size = (em
+            * if count < 300 {
+                0.65
+            } else if count < 2000 {
+                0.36
+            } else {
+                0.25
+            })
+        .round();
         for (batch, colour) in self.batches.iter().zip(COLOURS).filter(|(batch, _)| !batch.is_empty()) {
             context.set_fill_style_str(colour);
             for centre in batch.chunks_exact(2).step_by(count.div_ceil(MOST_MARKS)) {
@@ -112,7 +123,8 @@ impl Painter {
 fn place(flight: &Flight, slot: i64, slots: i64, geometry: &Geometry) -> Option<(f32, f32)> {
     let lane = geometry.get(Anchor::Lane(flight.partition))?;
     let track = geometry.get(Anchor::Track(flight.partition));
-    let rest = track.map_or((lane.left + lane.right) / 2.0, |t| t.left + (t.right - t.left) * (slot as f32 + 0.5) / slots as f32);
+    let rest = track
+        .map_or((lane.left + lane.right) / 2.0, |t| t.left + (t.right - t.left) * (slot as f32 + 0.5) / slots as f32);
     // Two numbers in -0.5..0.5 that stay with the record, so that records sent together fan out.
     let noise = (flight.offset as u32 ^ u32::from(flight.partition.0) << 20).wrapping_mul(0x9e37_79b9);
     let (across, ahead) = ((noise >> 16) as f32 / 65_536.0 - 0.5, (noise >> 6 & 0x3ff) as f32 / 1024.0 - 0.5);

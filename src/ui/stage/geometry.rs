@@ -96,8 +96,14 @@ pub fn measure() {
         geometry.tables.resize(geometry.tables.len().max(table + 1), Vec::new());
         let table = &mut geometry.tables[table];
         table.resize(table.len().max(place + 1), None);
-        let (left, top, height) = ((rect.left() - frame.left()) as f32, (rect.top() - frame.top()) as f32, rect.height() as f32);
-        table[place] = Some(Rect { left: left.round(), right: (left + rect.width() as f32).round(), y: (top + height / 2.0).round(), height: height.round() });
+        let (left, top, height) =
+            ((rect.left() - frame.left()) as f32, (rect.top() - frame.top()) as f32, rect.height() as f32);
+        table[place] = Some(Rect {
+            left: left.round(),
+            right: (left + rect.width() as f32).round(),
+            y: (top + height / 2.0).round(),
+            height: height.round(),
+        });
     }
     if GEOMETRY.with_borrow(|old| *old != geometry) {
         GEOMETRY.set(geometry);

@@ -26,7 +26,16 @@ pub fn short_name(name: &str) -> String {
 }
 
 fn new_consumer(lab: &Lab) -> ConsumerSpec {
-    ConsumerSpec { name: free_name("consumer", &|name| lab.sim().consumer_named(name).is_ok()), ..ConsumerSpec::default() }
+    ConsumerSpec {
+        name: free_name("consumer", &|name| lab.sim().consumer_named(name).is_ok()),
+        ..ConsumerSpec::default()
+    }
+}
+
+impl Lab {
+    pub fn new_group_name(&self) -> String {
+        free_name("group", &|name| self.sim().group_named(name).is_ok())
+    }
 }
 
 fn drafted_topic(lab: &Lab) -> Option<Subscription> {
@@ -36,7 +45,7 @@ fn drafted_topic(lab: &Lab) -> Option<Subscription> {
 pub fn view(scene: &Scene) -> El {
     let add = |lab: &mut Lab| {
         lab.act(Command::AddGroup(GroupSpec {
-            name: free_name("group", &|name| lab.sim().group_named(name).is_ok()),
+            name: lab.new_group_name(),
             // Kafka's default, `latest`, would hide what the learner has just sent.
             config: config("auto.offset.reset", "earliest"),
             subscription: drafted_topic(lab),
@@ -45,7 +54,8 @@ pub fn view(scene: &Scene) -> El {
     };
     let sim = scene.lab.sim();
     let total = sim.live_groups().map(|group| group.live_consumers().count()).sum();
-    let boxes = sim.live_groups().zip(1..).map(|(group, number)| group_box(scene, group, number, total).key(group.id.index()));
+    let boxes =
+        sim.live_groups().zip(1..).map(|(group, number)| group_box(scene, group, number, total).key(group.id.index()));
     let cards = el("div.cards").children(boxes).child(add_button(m!("group")).click(add));
     el("div.column.groups").class_if(total > MOST_NAMED_CHIPS, "tiny").child(el("h2").child(m!("groups"))).child(cards)
 }
@@ -56,24 +66,40 @@ fn group_box(scene: &Scene, group: &Group, number: usize, total: usize) -> El {
         let group = &lab.sim().groups[id];
         let like_others = group.live_consumers().find_map(|(_, c)| c.subscription.clone().filter(|_| !c.uses_assign()));
         let subscription = group.subscription.is_none().then(|| like_others.or_else(|| drafted_topic(lab))).flatten();
-        lab.act(Command::AddConsumer { group: group.name.clone(), consumer: ConsumerSpec { subscription, ..new_consumer(lab) } });
+        lab.act(Command::AddConsumer {
+            group: group.name.clone(),
+            consumer: ConsumerSpec { subscription, ..new_consumer(lab) },
+        });
     };
     let several = lab.sim().live_groups().count() > 1;
     let settled = matches!(group.state, GroupState::Stable | GroupState::Empty);
     let idle = group.live_consumers().filter(|(_, consumer)| group.is_idle(consumer)).count();
     let title = el("button.title")
         .child(el("strong").maybe(several.then(|| el("i.number").child(number.to_string()))).child(group.name.as_str()))
-        .child(el("small").class_if(!settled, "warn").child(group.state.name()).maybe(group.assignor.map(|a| format!(" · {a}"))))
+        .child(
+            el("small")
+                .class_if(!settled, "warn")
+                .child(group.state.name())
+                .maybe(group.assignor.map(|a| format!(" · {a}"))),
+        )
         .maybe((idle > 1).then(|| el("b.warn").child(m!("idle-count", idle, count = group.live_consumers().count()))));
     let earliest = group.settings.reset == OffsetReset::Earliest && group.protocol() != Protocol::Share;
     let processed = lab.sim().shown_processed(id);
-    let cards = group.live_consumers().map(|(c, consumer)| card(scene, group, (c, consumer), processed[c], total).key(c.index()));
-    let first_waiting = group.live_consumers().map(|(c, _)| Owner::Consumer(id, c)).filter(|_| total > MOST_CARDS).find(|&owner| {
-        scene.waits.iter().any(|wait| wait.owner == owner && wait.timer != crate::sim::waits::Timer::AutoCommit)
-    });
+    let cards = group
+        .live_consumers()
+        .map(|(c, consumer)| card(scene, group, (c, consumer), processed[c], total).key(c.index()));
+    let first_waiting =
+        group.live_consumers().map(|(c, _)| Owner::Consumer(id, c)).filter(|_| total > MOST_CARDS).find(|&owner| {
+            scene.waits.iter().any(|wait| wait.owner == owner && wait.timer != crate::sim::waits::Timer::AutoCommit)
+        });
     let tally = &group.tally;
-    let count = |id: &str, count: u64| (count > 0).then(|| el("small.warn").child(m!(id, count = words::number(count as i64))));
-    let counts = [count("twice-count", tally.twice), count("skipped-count", tally.skipped), count("reordered-count", tally.reordered)];
+    let count =
+        |id: &str, count: u64| (count > 0).then(|| el("small.warn").child(m!(id, count = words::number(count as i64))));
+    let counts = [
+        count("twice-count", tally.twice),
+        count("skipped-count", tally.skipped),
+        count("reordered-count", tally.reordered),
+    ];
     let frame = el("div.group")
         .child(selects(lab, title, Selection::Group(id)))
         .maybe(earliest.then(|| el("code.note").child("auto.offset.reset=earliest")))
@@ -110,7 +136,12 @@ fn card(scene: &Scene, group: &Group, (id, consumer): (ConsumerId, &Consumer), p
     }
     let cluster = &lab.sim().world.cluster;
     let owned = match cluster.live_topics().count() {
-        1 => consumer.claims.iter().map(|c| format!("P{}", cluster.partitions[c.partition].number)).collect::<Vec<_>>().join(" "),
+        1 => consumer
+            .claims
+            .iter()
+            .map(|c| format!("P{}", cluster.partitions[c.partition].number))
+            .collect::<Vec<_>>()
+            .join(" "),
         _ => cluster.list(&consumer.partitions()),
     };
     let face = el("button.face")
@@ -119,8 +150,10 @@ fn card(scene: &Scene, group: &Group, (id, consumer): (ConsumerId, &Consumer), p
         .child(status.map_or_else(|| el("small").child(owned), |status| el("small.state").child(status)));
     let name = consumer.name.clone();
     let remove = icon_button("close", t!("remove-what", what = name.as_str())).class("remove");
-    let remove = remove.click(move |lab| _ = lab.act(Command::Consumer { consumer: name.clone(), action: Action::Remove }));
-    let frame = frame.child(selects(lab, face, selection)).child(remove).child(scene.countdowns(Owner::Consumer(group.id, id)));
+    let remove =
+        remove.click(move |lab| _ = lab.act(Command::Consumer { consumer: name.clone(), action: Action::Remove }));
+    let frame =
+        frame.child(selects(lab, face, selection)).child(remove).child(scene.countdowns(Owner::Consumer(group.id, id)));
     lab.spot(&consumer.name, frame)
 }
 
@@ -130,7 +163,9 @@ pub fn lines(scene: &Scene) -> El {
     let mut ends = Vec::new();
     for group in sim.live_groups() {
         for (id, consumer) in group.live_consumers() {
-            ends.extend(consumer.claims.iter().map(|claim| (group, id, claim.partition, consumer.life == Life::Running)));
+            ends.extend(
+                consumer.claims.iter().map(|claim| (group, id, claim.partition, consumer.life == Life::Running)),
+            );
         }
         for member in group.members.iter().filter(|member| !group.is_present(member)) {
             ends.extend(member.assigned.iter().map(|&partition| (group, member.consumer, partition, false)));
@@ -146,7 +181,11 @@ pub fn lines(scene: &Scene) -> El {
         let path = format!("M{x0} {y0}C{} {y0} {} {y1} {x1} {y1}", (2 * x0 + x1) / 3, (x0 + 2 * x1) / 3);
         let mut recent = group.history.iter().rev().take_while(|handover| handover.at + FRESH > sim.now());
         let fresh = recent.any(|handover| (handover.partition, handover.to) == (partition, Some(id)));
-        let stroke = el("path.line").class_if(lit, "lit").class_if(!reads, "broken").class_if(fresh, "fresh").attr("d", path.clone());
+        let stroke = el("path.line")
+            .class_if(lit, "lit")
+            .class_if(!reads, "broken")
+            .class_if(fresh, "fresh")
+            .attr("d", path.clone());
         Some(el("g").child(stroke).child(el("path.grip").attr("d", path).click(move |lab| lab.select(selection))))
     };
     el("svg.lines").state("aria-hidden", true).children(ends.into_iter().filter_map(line).take(4 * MOST_LINES))

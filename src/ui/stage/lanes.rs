@@ -38,29 +38,38 @@ pub fn view(scene: &Scene) -> El {
     let cluster = &sim.world.cluster;
     let destination = lab.destination().ok().filter(|_| lab.draft.touched && lab.selection == Selection::Draft);
     let describe = |topic: &Topic| {
-        let wants = |group: &&Group| group.live_consumers().any(|(_, consumer)| consumer.matching.contains(&topic.name));
-        let longest = topic.partitions.iter().map(|&id| &cluster.partitions[id].log).map(|log| log.end - log.start).max();
+        let wants =
+            |group: &&Group| group.live_consumers().any(|(_, consumer)| consumer.matching.contains(&topic.name));
+        let longest =
+            topic.partitions.iter().map(|&id| &cluster.partitions[id].log).map(|log| log.end - log.start).max();
         (sim.live_groups().filter(wants).collect(), longest.unwrap_or(0))
     };
     let lanes = Lanes {
         scene,
         sim,
         slots: GEOMETRY.with_borrow(|geometry| geometry.slots()),
-        target: destination.and_then(|to| cluster.topics[to.topic].partitions.get(to.preview.partition as usize).copied()),
+        target: destination
+            .and_then(|to| cluster.topics[to.topic].partitions.get(to.preview.partition as usize).copied()),
         topics: cluster.topics.iter().map(describe).collect(),
     };
     let brokers = || cluster.brokers.iter().enumerate().map(|(index, broker)| (BrokerId::new(index), broker));
     let body = if lab.by_broker {
-        let leaderless: Vec<_> = cluster.live_partitions().filter(|&id| cluster.partitions[id].leader.is_none()).collect();
-        let orphans = (!leaderless.is_empty()).then(|| lanes.block(el("header").child(el("b.bad").child(m!("no-leader"))), &leaderless));
+        let leaderless: Vec<_> =
+            cluster.live_partitions().filter(|&id| cluster.partitions[id].leader.is_none()).collect();
+        let orphans = (!leaderless.is_empty())
+            .then(|| lanes.block(el("header").child(el("b.bad").child(m!("no-leader"))), &leaderless));
         el("div.blocks").children(brokers().map(|(id, broker)| lanes.of_broker(id, broker))).maybe(orphans)
     } else {
         el("div.blocks").children(cluster.live_topics().map(|(id, topic)| lanes.of_topic(id, topic).key(id.index())))
     };
-    let broker_row = (!lab.by_broker).then(|| el("div.brokers").children(brokers().map(|(id, broker)| lanes.broker(id, broker))));
-    let named_for = sim.live_groups().next().filter(|_| scene.dense && cluster.live_partitions().count() <= MOST_NAMED_CELLS);
+    let broker_row =
+        (!lab.by_broker).then(|| el("div.brokers").children(brokers().map(|(id, broker)| lanes.broker(id, broker))));
+    let named_for =
+        sim.live_groups().next().filter(|_| scene.dense && cluster.live_partitions().count() <= MOST_NAMED_CELLS);
     let foot = el("div.row.foot")
-        .maybe(lab.topic().map(|topic| add_button(m!("partition")).click(move |lab| lab.select(Selection::Topic(topic)))))
+        .maybe(
+            lab.topic().map(|topic| add_button(m!("partition")).click(move |lab| lab.select(Selection::Topic(topic)))),
+        )
         .child(add_button(m!("topic")).click(|lab| lab.select(Selection::NewTopic)))
         .child(checkbox(m!("by-broker"), lab.by_broker, |lab, on| lab.by_broker = on));
     el("div.column.logs")
@@ -81,7 +90,8 @@ impl Lanes<'_> {
             Fault::Slow(ms) => Some(m!("fault-slow", ms)),
             Fault::Stop => Some(m!("fault-stop")),
         };
-        let face = el("button.broker").class_if(state.is_some(), "trouble").child(el("i")).child(m!("broker", broker = id.0));
+        let face =
+            el("button.broker").class_if(state.is_some(), "trouble").child(el("i")).child(m!("broker", broker = id.0));
         let face = selects(lab, face.maybe(state.map(|state| el("b").child(state))), Selection::Broker(id));
         el("div").child(lab.spot(&format!("broker-{}", id.0), face)).child(self.scene.countdowns(Owner::Broker(id)))
     }
@@ -89,7 +99,11 @@ impl Lanes<'_> {
     fn of_topic(&self, id: TopicId, topic: &Topic) -> El {
         let lab = self.scene.lab;
         let count = el("small").child(m!("partition-count", count = topic.partitions.len()));
-        let name = selects(lab, el("button.title").child(el("strong").child(topic.name.as_str())).child(count), Selection::Topic(id));
+        let name = selects(
+            lab,
+            el("button.title").child(el("strong").child(topic.name.as_str())).child(count),
+            Selection::Topic(id),
+        );
         let stamps = topic.settings.timestamp_type == TimestampType::LogAppendTime;
         let head = el("header")
             .child(lab.spot(&topic.name, name))
@@ -140,7 +154,8 @@ impl Lanes<'_> {
         let (partition, (topic, number)) = (&cluster.partitions[id], cluster.name_of(id));
         let size = self.sim.shown_end(id) - partition.log.start;
         let named = cluster.partitions.len() <= MOST_NAMED_CELLS;
-        let owner = self.sim.live_groups().next().filter(|_| named).and_then(|g| Some(&g.consumers[g.cursor(id)?.owner?]));
+        let owner =
+            self.sim.live_groups().next().filter(|_| named).and_then(|g| Some(&g.consumers[g.cursor(id)?.owner?]));
         let mine = matches!(lab.selection, Selection::Consumer(g, c) if partition.readers.contains(&(g, c)));
         let cell = el("button.heat")
             .class_if(mine, "mine")
@@ -182,10 +197,16 @@ impl Lanes<'_> {
             .children(cells)
             .children(groups.iter().zip(&nexts).map(marker));
 
-        let followers = partition.replicas.iter().filter(|replica| Some(replica.broker) != partition.leader && !lab.by_broker);
+        let followers =
+            partition.replicas.iter().filter(|replica| Some(replica.broker) != partition.leader && !lab.by_broker);
         let leader = partition.leader.map_or_else(|| t!("no-leader-short"), |broker| format!("B{}", broker.0));
-        let replicas = el("small").child(leader).children(followers.map(|r| self.follower(id, r, format!("B{}", r.broker.0))));
-        let name = selects(lab, el("button.name").child(el("strong").child(self.name(id))).child(replicas), Selection::Partition(id));
+        let replicas =
+            el("small").child(leader).children(followers.map(|r| self.follower(id, r, format!("B{}", r.broker.0))));
+        let name = selects(
+            lab,
+            el("button.name").child(el("strong").child(self.name(id))).child(replicas),
+            Selection::Partition(id),
+        );
         let unread = end.min(partition.high_watermark) - least;
         let unread = (unread > 0 && groups.iter().any(|group| group.unread(id, &sim.world) > 0)).then_some(unread);
         let note = match (partition.lost, unread) {
@@ -194,7 +215,14 @@ impl Lanes<'_> {
             (count, _) => Some(el("small.bad").child(m!("lost-count", count))),
         };
         let tally = el("span.tally").child(el("b").child(words::number(end - start))).maybe(note);
-        self.marked(id, el("div.lane").class_if(partition.replicas.len() > 1 && !lab.by_broker, "replicated").child(name).child(track).child(tally))
+        self.marked(
+            id,
+            el("div.lane")
+                .class_if(partition.replicas.len() > 1 && !lab.by_broker, "replicated")
+                .child(name)
+                .child(track)
+                .child(tally),
+        )
     }
 
     fn cell(&self, id: PartitionId, offset: i64) -> El {
@@ -212,7 +240,12 @@ impl Lanes<'_> {
             .attr("style", format!("--key:{}", COLOURS[record.key.colour()]))
             .attr("title", t!("record-title", key = words::key(key), offset))
             .child(el("b").child(words::label(key)))
-            .child(el("small").child(offset.to_string()).maybe(twice.then_some(" ×2")).maybe((record.clock == TimestampType::LogAppendTime).then(|| icon("timer"))));
+            .child(
+                el("small")
+                    .child(offset.to_string())
+                    .maybe(twice.then_some(" ×2"))
+                    .maybe((record.clock == TimestampType::LogAppendTime).then(|| icon("timer"))),
+            );
         selects(self.scene.lab, face, Selection::Record(id, offset))
     }
 }

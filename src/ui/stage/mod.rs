@@ -29,7 +29,8 @@ struct Scene<'a> {
 pub fn view(lab: &Lab) -> El {
     let dense = lab.sim().world.cluster.live_partitions().count() > MOST_LANES;
     let scene = Scene { lab, waits: lab.sim().waits(), dense };
-    let crowded = lab.sim().live_groups().map(|group| group.live_consumers().count()).sum::<usize>() > groups::MOST_CARDS;
+    let crowded =
+        lab.sim().live_groups().map(|group| group.live_consumers().count()).sum::<usize>() > groups::MOST_CARDS;
     el("section.stage")
         .class_if(dense, "dense")
         .class_if(crowded, "crowded")
@@ -55,7 +56,8 @@ impl Scene<'_> {
                 .click(move |lab| lab.skip_to(until))
         };
         // Auto-commit is always about to happen, and is in the consumer's details instead.
-        el("div.waits").children(self.waits.iter().filter(|w| w.owner == owner && w.timer != Timer::AutoCommit).map(chip))
+        el("div.waits")
+            .children(self.waits.iter().filter(|w| w.owner == owner && w.timer != Timer::AutoCommit).map(chip))
     }
 }
 

@@ -47,9 +47,12 @@ fn gauge(lab: &Lab, producer: &Producer) -> El {
     let holders = producer.queues.iter().enumerate().filter(|(_, queue)| queue.memory * 200 >= total);
     let part = |(index, queue): (usize, &crate::sim::producer::Queue)| {
         let number = lab.sim().world.cluster.partitions[index].number;
-        let style = format!("width:{};background:{}", share(queue.memory as f64, total as f64), colour(number as usize));
+        let style =
+            format!("width:{};background:{}", share(queue.memory as f64, total as f64), colour(number as usize));
         el("i").attr("style", style).maybe((queue.memory * 5 >= total).then(|| format!("P{number}")))
     };
     let used = (100 * producer.memory_used / total).min(100);
-    el("span.buffer").child(el("span.gauge").children(holders.map(part))).child(el("small").child(t!("buffer-used", used)))
+    el("span.buffer")
+        .child(el("span.gauge").children(holders.map(part)))
+        .child(el("small").child(t!("buffer-used", used)))
 }

@@ -7,7 +7,9 @@ use crate::kafka::{MAX_PARTITIONS, Serializer, choices};
 use crate::sim::{Limit, Sim};
 use crate::ui::dom::{El, el};
 use crate::ui::lab::Lab;
-use crate::ui::widgets::{self, Fields, button, form, hint, input, labelled, number_input, plain, select, submit, text_area};
+use crate::ui::widgets::{
+    self, Fields, button, form, hint, input, labelled, number_input, plain, select, submit, text_area,
+};
 use crate::ui::words::{self, Message, m, t, word};
 use yew::virtual_dom::ListenerKind;
 
@@ -77,11 +79,16 @@ fn wide_group() -> Request {
 
 /// Topics are `name partitions`, and members `name: topics`, where no topics means all.
 fn parse(fields: &Fields) -> Result<Request, Message> {
-    let lines = |name| fields.text(name).lines().map(str::trim).filter(|line| !line.is_empty()).map(str::to_owned).collect::<Vec<_>>();
+    let lines = |name| {
+        fields.text(name).lines().map(str::trim).filter(|line| !line.is_empty()).map(str::to_owned).collect::<Vec<_>>()
+    };
     let mut request = Request::default();
     for text in lines("topics") {
-        let parts = text.rsplit_once([' ', ':', '\t', ',', '：', '，']).and_then(|(name, count)| Some((name, count.parse().ok()?)));
-        let (name, count) = parts.filter(|&(_, count)| count > 0).ok_or_else(|| m!("error-topic-line", text = text.as_str()))?;
+        let parts = text
+            .rsplit_once([' ', ':', '\t', ',', '：', '，'])
+            .and_then(|(name, count)| Some((name, count.parse().ok()?)));
+        let (name, count) =
+            parts.filter(|&(_, count)| count > 0).ok_or_else(|| m!("error-topic-line", text = text.as_str()))?;
         request.topics.insert(name.trim_end_matches([' ', ':', ',']).into(), count);
     }
     for text in lines("members") {
@@ -117,42 +124,67 @@ fn group_form(lab: &Lab) -> El {
         .child(text_area(m!("compare-topics"), "topics", &topics))
         .child(text_area(m!("compare-members"), "members", &request.members.iter().map(member).collect::<String>()))
         .child(hint(m!("compare-members-hint")))
-        .child(el("div.row").child(submit(m!("apply"))).child(button(m!("from-playground")).click(from_playground)).child(button(m!("wide-group")).click(|lab| set_up(lab, wide_group()))));
+        .child(
+            el("div.row")
+                .child(submit(m!("apply")))
+                .child(button(m!("from-playground")).click(from_playground))
+                .child(button(m!("wide-group")).click(|lab| set_up(lab, wide_group()))),
+        );
 
-    let mut changes = vec![(if *tab == Tab::Protocols { (Change::RollingRestart, t!("change-restart")) } else { (Change::None, t!("change-none")) })];
+    let mut changes = vec![
+        (if *tab == Tab::Protocols {
+            (Change::RollingRestart, t!("change-restart"))
+        } else {
+            (Change::None, t!("change-none"))
+        }),
+    ];
     changes.push((Change::Join, t!("change-join")));
-    changes.extend(request.members.iter().enumerate().map(|(index, m)| (Change::Leave(index), t!("change-leave", member = m.id.as_str()))));
+    changes.extend(
+        request
+            .members
+            .iter()
+            .enumerate()
+            .map(|(index, m)| (Change::Leave(index), t!("change-leave", member = m.id.as_str()))),
+    );
     let current = changes.iter().position(|(change, _)| *change == lab.comparison.change()).unwrap_or(0).to_string();
     let options = changes.iter().enumerate().map(|(index, (_, label))| (index.to_string(), label.clone())).collect();
-    let change = select(m!("change"), options, &current, move |lab, index| lab.comparison.change = changes[index.parse().unwrap_or(0)].0.clone());
+    let change = select(m!("change"), options, &current, move |lab, index| {
+        lab.comparison.change = changes[index.parse().unwrap_or(0)].0.clone()
+    });
     let paces = BUSY_MS.map(|ms| (ms.to_string(), t!("busy-for", seconds = ms / 1000))).into();
-    let busy = select(m!("busy"), paces, &busy_ms.to_string(), |lab, ms| lab.comparison.busy_ms = ms.parse().unwrap_or(0));
+    let busy =
+        select(m!("busy"), paces, &busy_ms.to_string(), |lab, ms| lab.comparison.busy_ms = ms.parse().unwrap_or(0));
     el("div.stack").child(change).maybe((*tab == Tab::Protocols).then_some(busy)).child(editor)
 }
 
 fn key_form(lab: &Lab) -> El {
     let Comparison { key, serializer, partitions, .. } = &lab.comparison;
-    let key = input("text").value(key).on_text(ListenerKind::oninput, Box::new(|lab, key| lab.comparison.key = key.into()));
+    let key =
+        input("text").value(key).on_text(ListenerKind::oninput, Box::new(|lab, key| lab.comparison.key = key.into()));
     let typed = Box::new(|lab: &mut Lab, count: &str| lab.comparison.partitions = count.parse().unwrap_or(0));
     let count = number_input((*partitions).into(), 1, MAX_PARTITIONS.into()).on_text(ListenerKind::oninput, typed);
     let from_playground = |lab: &mut Lab| {
         lab.comparison.key = lab.draft.key.clone();
         lab.comparison.serializer = lab.producer().map(|producer| producer.settings.serializer).unwrap_or_default();
-        lab.comparison.partitions = lab.topic().map_or(1, |id| lab.sim().world.cluster.topics[id].partitions.len() as u32);
+        lab.comparison.partitions =
+            lab.topic().map_or(1, |id| lab.sim().world.cluster.topics[id].partitions.len() as u32);
         lab.revision += 1;
     };
     form(|_, _| ())
         .class("stack")
         .child(labelled(m!("key"), key))
         .child(labelled(m!("head-partitions"), count).key(lab.revision))
-        .child(select(m!("serializer"), plain(Serializer::NAMES), serializer.name(), |lab, name| lab.comparison.serializer = name.parse().unwrap_or_default()))
+        .child(select(m!("serializer"), plain(Serializer::NAMES), serializer.name(), |lab, name| {
+            lab.comparison.serializer = name.parse().unwrap_or_default()
+        }))
         .child(el("p").child(button(m!("from-playground")).click(from_playground)))
 }
 
 pub fn view(lab: &Lab) -> El {
     let comparison = &lab.comparison;
     let tab = |&tab: &Tab| {
-        let face = button(words::named("compare", tab.name())).class("tab").state("aria-pressed", comparison.tab == tab);
+        let face =
+            button(words::named("compare", tab.name())).class("tab").state("aria-pressed", comparison.tab == tab);
         face.click(move |lab| lab.comparison.tab = tab)
     };
     let (controls, results) = match comparison.tab {
@@ -162,7 +194,8 @@ pub fn view(lab: &Lab) -> El {
         Tab::Protocols => (group_form(lab), compare_results::protocols(comparison)),
     };
     let results = results.unwrap_or_else(|message| el("p.waiting").child(message));
-    let head = el("header").child(el("h2").child(m!("view-compare"))).child(el("div.tabs").children(Tab::ALL.iter().map(tab)));
+    let head =
+        el("header").child(el("h2").child(m!("view-compare"))).child(el("div.tabs").children(Tab::ALL.iter().map(tab)));
     let main = el("div.stack.results").child(hint(words::named("compare-intro", comparison.tab.name()))).child(results);
     el("div.page.compare").child(head).child(el("div.split").child(controls.class("panel")).child(main))
 }

@@ -28,23 +28,38 @@ pub fn assignors(comparison: &Comparison) -> Result<El, Message> {
     let outcomes = Assignor::ALL.iter().map(|&assignor| compare::outcome(assignor, request, &change));
     let outcomes = outcomes.collect::<Result<Vec<Outcome>, _>>().map_err(|error| word(&error))?;
     let row = |name: Html, cell: &dyn Fn(Assignor, &Outcome) -> Html| -> Vec<Html> {
-        std::iter::once(name).chain(Assignor::ALL.iter().zip(&outcomes).map(|(&assignor, outcome)| cell(assignor, outcome))).collect()
+        std::iter::once(name)
+            .chain(Assignor::ALL.iter().zip(&outcomes).map(|(&assignor, outcome)| cell(assignor, outcome)))
+            .collect()
     };
     let figure = |number: String, bad: bool| el("b").class_if(bad, "warn").child(number).into();
     let mut rows = vec![
-        row(m!("assignor").into(), &|assignor, _| el("span").attr("title", words::named("assignor", assignor.name())).child(assignor.name()).into()),
-        row(m!("load-range").into(), &|_, o| figure(if o.least == o.most { o.most.to_string() } else { format!("{}–{}", o.least, o.most) }, o.most > o.least + 1)),
+        row(m!("assignor").into(), &|assignor, _| {
+            el("span").attr("title", words::named("assignor", assignor.name())).child(assignor.name()).into()
+        }),
+        row(m!("load-range").into(), &|_, o| {
+            figure(
+                if o.least == o.most { o.most.to_string() } else { format!("{}–{}", o.least, o.most) },
+                o.most > o.least + 1,
+            )
+        }),
         row(m!("idle-members").into(), &|_, outcome| figure(outcome.idle.to_string(), outcome.idle > 0)),
     ];
     if change != Change::None {
         let fewest = outcomes.iter().map(|outcome| outcome.moved).min().unwrap_or(0);
-        rows.push(row(m!("partitions-moved").into(), &|_, outcome| figure(outcome.moved.to_string(), outcome.moved > fewest)));
+        rows.push(row(m!("partitions-moved").into(), &|_, outcome| {
+            figure(outcome.moved.to_string(), outcome.moved > fewest)
+        }));
         rows.push(row(m!("rounds").into(), &|_, outcome| outcome.rounds.to_string().into()));
     }
     let members: Vec<&String> = outcomes[0].after.keys().collect();
     if members.len() <= MOST_LISTED_MEMBERS && request.topics.values().sum::<u32>() <= MOST_LISTED_PARTITIONS {
         let topics = request.topics.len();
-        rows.extend(members.iter().map(|member| row(member.as_str().into(), &|_, outcome| holdings(member, outcome, topics > 1).into())));
+        rows.extend(
+            members
+                .iter()
+                .map(|member| row(member.as_str().into(), &|_, outcome| holdings(member, outcome, topics > 1).into())),
+        );
     } else {
         let top = outcomes.iter().map(|outcome| outcome.most).max().unwrap_or(0);
         rows.push(row(m!("member-bars").into(), &|_, outcome| loads(outcome, top).into()));
@@ -63,16 +78,25 @@ fn holdings(member: &str, outcome: &Outcome, name_topics: bool) -> El {
             true => el("i").child(number.to_string()),
             false => el("i.gained").child(format!("+{number}")),
         };
-        el("div.holding").maybe(name_topics.then(|| el("small").child(topic.as_str()))).children(numbers.iter().map(chip))
+        el("div.holding")
+            .maybe(name_topics.then(|| el("small").child(topic.as_str())))
+            .children(numbers.iter().map(chip))
     };
     let share = &outcome.after[member];
-    if share.is_empty() { el("span.warn").child(m!("status-idle")) } else { el("div").children(share.iter().map(topic)) }
+    if share.is_empty() {
+        el("span.warn").child(m!("status-idle"))
+    } else {
+        el("div").children(share.iter().map(topic))
+    }
 }
 
 fn loads(outcome: &Outcome, top: usize) -> El {
     el("div.loads").children(outcome.after.iter().map(|(member, held)| {
         let load: usize = held.values().map(Vec::len).sum();
-        el("i").class_if(load == 0, "none").attr("title", format!("{member}: {load}")).attr("style", format!("width:{}", share(load as f64, top as f64)))
+        el("i")
+            .class_if(load == 0, "none")
+            .attr("title", format!("{member}: {load}"))
+            .attr("style", format!("width:{}", share(load as f64, top as f64)))
     }))
 }
 
@@ -98,7 +122,9 @@ pub fn protocols(comparison: &Comparison) -> Result<El, Message> {
             .child(paragraph(words::named("protocol", protocol.name()))))
     };
     let columns = Rebalancing::ALL.iter().map(column).collect::<Result<Vec<El>, Message>>()?;
-    Ok(el("div.stack").child(el("div.three").children(columns.into_iter())).child(hint(m!("protocols-legend", most = compare::MOST_RESTARTS))))
+    Ok(el("div.stack")
+        .child(el("div.three").children(columns.into_iter()))
+        .child(hint(m!("protocols-legend", most = compare::MOST_RESTARTS))))
 }
 
 pub fn clients(comparison: &Comparison) -> Result<El, Message> {
@@ -110,10 +136,15 @@ pub fn clients(comparison: &Comparison) -> Result<El, Message> {
     let javas = Client::Java.partition(&key.bytes, partitions);
     let row = |&client: &Client| {
         let partition = client.partition(&key.bytes, partitions);
-        let place = el("b").class_if(partition != javas, "bad").child(partition.map_or_else(|| t!("not-hashed"), |p| p.to_string()));
-        let rule = client.hash(&key.bytes).map_or_else(String::new, |steps| format!("{} · {}", steps.function, steps.sign));
+        let place = el("b")
+            .class_if(partition != javas, "bad")
+            .child(partition.map_or_else(|| t!("not-hashed"), |p| p.to_string()));
+        let rule =
+            client.hash(&key.bytes).map_or_else(String::new, |steps| format!("{} · {}", steps.function, steps.sign));
         let remedy: Html = match client.to_agree_with_java() {
-            Some(setting) if partition == javas => el("span").child(m!("agrees-by-chance")).child(" ").child(el("code").child(setting)).into(),
+            Some(setting) if partition == javas => {
+                el("span").child(m!("agrees-by-chance")).child(" ").child(el("code").child(setting)).into()
+            }
             Some(setting) => el("code").child(setting).into(),
             None => m!("agrees").into(),
         };
@@ -124,9 +155,18 @@ pub fn clients(comparison: &Comparison) -> Result<El, Message> {
             scenario.producers[0].config.extend(config("serializer", serializer.name()));
             scenario
         };
-        let open = open_button(client.name(), scenario, |lab| (lab.draft.key, lab.draft.touched) = (lab.comparison.key.clone(), true));
-        vec![words::named("client", client.name()).into(), place.maybe((partition != javas).then_some(" ≠ Java")).into(), rule.into(), remedy, open.into()]
+        let open = open_button(client.name(), scenario, |lab| {
+            (lab.draft.key, lab.draft.touched) = (lab.comparison.key.clone(), true)
+        });
+        vec![
+            words::named("client", client.name()).into(),
+            place.maybe((partition != javas).then_some(" ≠ Java")).into(),
+            rule.into(),
+            remedy,
+            open.into(),
+        ]
     };
-    let rows = std::iter::once(headings(&["client", "partition", "rule", "remedy", "open"])).chain(Client::ALL.iter().map(row));
+    let rows = std::iter::once(headings(&["client", "partition", "rule", "remedy", "open"]))
+        .chain(Client::ALL.iter().map(row));
     Ok(widgets::table(t!("compare-clients"), rows.collect()).class("grid"))
 }

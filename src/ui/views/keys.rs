@@ -7,7 +7,10 @@ use crate::kafka::{Client, Serializer};
 use crate::ui::dom::{El, el};
 use crate::ui::host;
 use crate::ui::lab::{self, Lab};
-use crate::ui::widgets::{self, button, checkbox, file_button, form, hint, input, labelled, number_input, plain, select, submit, text_area, worded};
+use crate::ui::widgets::{
+    self, button, checkbox, file_button, form, hint, input, labelled, number_input, plain, select, submit, text_area,
+    worded,
+};
 use crate::ui::words::{Message, m, t, word};
 use crate::ui::worker::{self, Request};
 use wasm_bindgen::JsCast;
@@ -16,7 +19,8 @@ use yew::Html;
 use yew::virtual_dom::ListenerKind;
 
 pub const CHANNEL: &str = "page";
-const ENCODINGS: &[&str] = &["UTF-8", "GB18030", "Big5", "Shift_JIS", "EUC-KR", "windows-1252", "windows-1251", "UTF-16LE", "UTF-16BE"];
+const ENCODINGS: &[&str] =
+    &["UTF-8", "GB18030", "Big5", "Shift_JIS", "EUC-KR", "windows-1252", "windows-1251", "UTF-16LE", "UTF-16BE"];
 
 pub struct KeyFile {
     /// The file and its name.
@@ -40,7 +44,14 @@ impl Default for KeyFile {
             file: None,
             encoding: ENCODINGS[0].into(),
             preview: None,
-            question: Question { client, serializer: Serializer::String, partitions: 12, grown_to: 24, other_client, may_split: false },
+            question: Question {
+                client,
+                serializer: Serializer::String,
+                partitions: 12,
+                grown_to: 24,
+                other_client,
+                may_split: false,
+            },
             report: None,
             counted: false,
             progress: None,
@@ -98,12 +109,14 @@ async fn run(file: &Blob, preview_with: Option<Option<Layout>>, job: u32) -> Res
     let progress = |share: f64| lab::update(&mut |lab| lab.key_file.progress = lab.key_file.progress.map(|_| share));
     let (encoding, question) = lab::read(|lab| (lab.key_file.encoding.clone(), lab.key_file.question.clone()));
     if let Some(layout) = preview_with {
-        let preview: Preview = worker::ask(CHANNEL, &Request::Preview { encoding: encoding.clone(), layout }, file, progress).await?;
+        let preview: Preview =
+            worker::ask(CHANNEL, &Request::Preview { encoding: encoding.clone(), layout }, file, progress).await?;
         if !keep(job, &|state| state.preview = Some(preview.clone())) {
             return Ok(());
         }
     }
-    let (layout, counted) = lab::read(|lab| (lab.key_file.preview.clone().and_then(|p| p.certain().ok()), lab.key_file.counted));
+    let (layout, counted) =
+        lab::read(|lab| (lab.key_file.preview.clone().and_then(|p| p.certain().ok()), lab.key_file.counted));
     let Some(layout) = layout else { return Ok(()) };
     if !counted {
         worker::ask::<()>(CHANNEL, &Request::Read { encoding, layout }, file, progress).await?;
@@ -133,7 +146,10 @@ fn take_text(lab: &mut Lab, text: &str, name: String) {
 }
 
 fn sample(lab: &mut Lab) {
-    let rows = crate::sim::Population::Surnames.weights().into_iter().map(|(key, people)| format!("{},{}\n", key.unwrap_or_default(), people / 1000));
+    let rows = crate::sim::Population::Surnames
+        .weights()
+        .into_iter()
+        .map(|(key, people)| format!("{},{}\n", key.unwrap_or_default(), people / 1000));
     take_text(lab, &format!("key,count\n{}", rows.collect::<String>()), t!("sample-name"));
 }
 
@@ -165,22 +181,47 @@ fn layout_controls(preview: &Preview) -> El {
     let columns = || (0..width).map(|column| (column.to_string(), t!("column", number = column + 1)));
     let reformat = |layout: &mut Layout, name: &str| *layout = Layout::of(name.parse().unwrap_or_default());
     let separators = [(",", "comma"), (";", "semicolon"), ("\t", "tab"), ("|", "bar"), (":", "colon"), (" ", "space")];
-    let separators = separators.map(|(text, name)| (text.to_owned(), crate::ui::words::named("separator", name).into())).into();
+    let separators =
+        separators.map(|(text, name)| (text.to_owned(), crate::ui::words::named("separator", name).into())).into();
     let separated = matches!(layout.format, Format::Table | Format::Console);
     let counts = std::iter::once((String::new(), t!("one-record-each"))).chain(columns()).collect();
-    let skip = number_input(layout.skip as i64, 0, 1000).on_text(ListenerKind::onchange, Box::new(relayout(|layout, rows| layout.skip = rows.parse().unwrap_or(0))));
+    let skip = number_input(layout.skip as i64, 0, 1000)
+        .on_text(ListenerKind::onchange, Box::new(relayout(|layout, rows| layout.skip = rows.parse().unwrap_or(0))));
     let marked = relayout(|layout, on| layout.null_marker = (on == "true").then(|| "null".into()));
     let marker = |marker: &String| {
-        let control = input("text").attr("value", marker).on_text(ListenerKind::onchange, Box::new(relayout(|layout, text| layout.null_marker = Some(text.into()))));
+        let control = input("text")
+            .attr("value", marker)
+            .on_text(ListenerKind::onchange, Box::new(relayout(|layout, text| layout.null_marker = Some(text.into()))));
         labelled(m!("null-marker"), control)
     };
     form(|_, _| ())
         .class("pair")
         .child(select(m!("layout"), worded("format", Format::NAMES), layout.format.name(), relayout(reformat)))
         .child(labelled(m!("skip-rows"), skip).key(layout.skip))
-        .maybe(separated.then(|| select(m!("separator"), separators, &layout.separator, relayout(|layout, text| layout.separator = text.into()))))
-        .maybe(separated.then(|| select(m!("key-column"), columns().collect(), &layout.key_column.to_string(), relayout(|layout, c| layout.key_column = c.parse().unwrap_or(0)))))
-        .maybe(separated.then(|| select(m!("count-column"), counts, &layout.count_column.map_or_else(String::new, |c| c.to_string()), relayout(|layout, c| layout.count_column = c.parse().ok()))))
+        .maybe(separated.then(|| {
+            select(
+                m!("separator"),
+                separators,
+                &layout.separator,
+                relayout(|layout, text| layout.separator = text.into()),
+            )
+        }))
+        .maybe(separated.then(|| {
+            select(
+                m!("key-column"),
+                columns().collect(),
+                &layout.key_column.to_string(),
+                relayout(|layout, c| layout.key_column = c.parse().unwrap_or(0)),
+            )
+        }))
+        .maybe(separated.then(|| {
+            select(
+                m!("count-column"),
+                counts,
+                &layout.count_column.map_or_else(String::new, |c| c.to_string()),
+                relayout(|layout, c| layout.count_column = c.parse().ok()),
+            )
+        }))
         .child(checkbox(m!("has-nulls"), layout.null_marker.is_some(), move |lab, on| marked(lab, &on.to_string())))
         .maybe(layout.null_marker.as_ref().map(marker))
 }
@@ -195,12 +236,19 @@ fn preview_table(preview: &Preview) -> El {
     let head = (0..preview.rows.iter().map(Vec::len).max().unwrap_or(0)).map(|column| heading(column).into()).collect();
     let row = |(index, cells): (usize, &Vec<String>)| {
         let cell = |(column, text): (usize, &String)| -> Html {
-            let tag = if index < layout.skip { "s" } else if column == layout.key_column { "mark" } else { "span" };
+            let tag = if index < layout.skip {
+                "s"
+            } else if column == layout.key_column {
+                "mark"
+            } else {
+                "span"
+            };
             el(tag).child(text.as_str()).into()
         };
         cells.iter().enumerate().map(cell).collect()
     };
-    widgets::table(t!("preview-title"), std::iter::once(head).chain(preview.rows.iter().enumerate().map(row)).collect()).class("preview")
+    widgets::table(t!("preview-title"), std::iter::once(head).chain(preview.rows.iter().enumerate().map(row)).collect())
+        .class("preview")
 }
 
 fn reading(lab: &Lab, name: &str) -> El {
@@ -229,20 +277,39 @@ pub fn view(lab: &Lab) -> El {
     let progress = state.progress.map(|share| {
         let bar = el("progress").attr("max", "100").attr("value", ((share * 100.0) as u32).to_string());
         let label = if state.counted { m!("analysing") } else { m!("reading") };
-        el("div.panel.inline").child(labelled(label, bar)).child(button(m!("cancel")).click(|lab| lab.key_file.cancel()))
+        el("div.panel.inline")
+            .child(labelled(label, bar))
+            .child(button(m!("cancel")).click(|lab| lab.key_file.cancel()))
     });
-    let stopped = state.progress.is_none() && state.report.is_none() && state.error.is_none() && state.preview.as_ref().is_some_and(|p| p.doubt.is_none());
-    let again = stopped.then(|| el("p.panel.row").child(m!("cancelled")).child(button(m!("read-again")).click(|lab| lab.key_file.refresh())));
+    let stopped = state.progress.is_none()
+        && state.report.is_none()
+        && state.error.is_none()
+        && state.preview.as_ref().is_some_and(|p| p.doubt.is_none());
+    let again = stopped.then(|| {
+        el("p.panel.row").child(m!("cancelled")).child(button(m!("read-again")).click(|lab| lab.key_file.refresh()))
+    });
     let left = el("div.stack").child(source(lab)).maybe(state.file.as_ref().map(|(_, name)| reading(lab, name)));
-    let right = el("div.stack.results").maybe(state.file.as_ref().map(|_| keys_report::question(state))).maybe(progress).maybe(again);
+    let right = el("div.stack.results")
+        .maybe(state.file.as_ref().map(|_| keys_report::question(state)))
+        .maybe(progress)
+        .maybe(again);
     let head = el("header").child(el("div").child(el("h2").child(m!("view-keys"))).child(hint(m!("keys-intro"))));
     let dropped = |event: web_sys::Event| {
         event.prevent_default();
-        event.unchecked_ref::<web_sys::DragEvent>().data_transfer().and_then(|data| data.files()?.get(0)).map(take_file);
+        event
+            .unchecked_ref::<web_sys::DragEvent>()
+            .data_transfer()
+            .and_then(|data| data.files()?.get(0))
+            .map(take_file);
     };
     el("div.page.keys")
         .listen(ListenerKind::ondragover, Box::new(|event| event.prevent_default()))
         .listen(ListenerKind::ondrop, Box::new(dropped))
         .child(head)
-        .child(el("div.split").class_if(state.file.is_none(), "alone").child(left).child(right.maybe(state.report.as_ref().map(|report| keys_report::view(state, report)))))
+        .child(
+            el("div.split")
+                .class_if(state.file.is_none(), "alone")
+                .child(left)
+                .child(right.maybe(state.report.as_ref().map(|report| keys_report::view(state, report)))),
+        )
 }

@@ -1,5 +1,6 @@
 //! The list of lessons, and the band above the stage that leads through one.
 
+use crate::kafka::json;
 use crate::lessons::{Lesson, Reading, Step, StepKind, Text};
 use crate::scenario::Timed;
 use crate::sim::Sim;
@@ -56,7 +57,8 @@ impl Shelf {
     pub fn fill(&self) {
         if self.entries.is_empty() {
             lab::attempt(async {
-                let entries: Vec<Entry> = serde_json::from_str(&opening::fetch("lessons", "index").await?).unwrap_or_default();
+                let entries: Vec<Entry> =
+                    json::from_str(&opening::fetch("lessons", "index").await?).unwrap_or_default();
                 lab::update(&mut |lab| lab.shelf.entries = entries.clone());
                 Ok(())
             });
@@ -84,12 +86,17 @@ impl Course {
     /// A challenge stays met once it has been.
     pub fn check(&mut self, sim: &Sim) {
         let (step, reading) = (self.step(), Reading { now: sim, start: &self.start });
-        let answered = || step.choices.is_empty() || self.answer(self.place.step).is_some_and(|a| step.right_choice(&reading) == Some(a));
+        let answered = || {
+            step.choices.is_empty()
+                || self.answer(self.place.step).is_some_and(|a| step.right_choice(&reading) == Some(a))
+        };
         if self.met || step.kind != StepKind::Challenge || !step.is_met(&reading) || !answered() {
             return;
         }
         self.met = true;
-        if let Some(name) = self.place.name.as_ref().filter(|&name| self.is_last() && !finished().lines().any(|done| done == name)) {
+        if let Some(name) =
+            self.place.name.as_ref().filter(|&name| self.is_last() && !finished().lines().any(|done| done == name))
+        {
             Store::Browser.set("lessons-done", &format!("{}{name}\n", finished()));
         }
     }
@@ -101,7 +108,10 @@ pub async fn open_named(name: &str, step: usize) -> Result<(), Message> {
 }
 
 fn open_file(file: web_sys::File) {
-    lab::attempt(async move { resume(Bookmark { name: None, source: opening::read_file(&file).await?.into(), step: 0, answers: Vec::new() }).await });
+    lab::attempt(async move {
+        resume(Bookmark { name: None, source: opening::read_file(&file).await?.into(), step: 0, answers: Vec::new() })
+            .await
+    });
 }
 
 /// Puts the Playground where the script has it at the start of the step, whatever the learner did in between.
@@ -110,8 +120,16 @@ pub async fn resume(mut place: Bookmark) -> Result<(), Message> {
     place.step = place.step.min(lesson.steps.len() - 1);
     place.answers.resize(lesson.steps.len(), None);
     let arrange = |lab: &mut Lab| {
-        host::replace_address(&(host::address() + &place.name.as_ref().map_or_else(String::new, |name| format!("#lesson={name}"))));
-        lab.course = Some(Course { place: place.clone(), lesson: lesson.clone(), start: lab.sim().clone(), hints: 0, met: false });
+        host::replace_address(
+            &(host::address() + &place.name.as_ref().map_or_else(String::new, |name| format!("#lesson={name}"))),
+        );
+        lab.course = Some(Course {
+            place: place.clone(),
+            lesson: lesson.clone(),
+            start: lab.sim().clone(),
+            hints: 0,
+            met: false,
+        });
         stage_step(lab);
         let step = &lesson.steps[place.step];
         match step.kind {
@@ -181,10 +199,13 @@ pub fn shelf(lab: &Lab) -> El {
         }))
     };
     let resume = lab.course.as_ref().map(|course| {
-        button(m!("lesson-resume", title = course.lesson.title.get(language))).class("primary").click(|lab| lab.show(View::Playground))
+        button(m!("lesson-resume", title = course.lesson.title.get(language)))
+            .class("primary")
+            .click(|lab| lab.show(View::Playground))
     });
     let intro = el("div").child(el("h2").child(m!("view-lessons"))).child(hint(m!("lessons-intro")));
-    let head = el("header").child(intro).child(el("div.row").maybe(resume).child(file_button(m!("open-lesson"), open_file)));
+    let head =
+        el("header").child(intro).child(el("div.row").maybe(resume).child(file_button(m!("open-lesson"), open_file)));
     el("div.page.shelf").child(head).child(el("ol").children(lab.shelf.entries.iter().zip(1..).map(card)))
 }
 
@@ -197,7 +218,8 @@ pub fn band(lab: &Lab) -> El {
 
     let verdict = lesson.revealed_at(index).and_then(|question| {
         let right = lesson.steps[question].right_choice(&scripted)?;
-        let answer = String::from(scripted.fill(lesson.steps[question].choices[right].text.get(words::language()))).replace('`', "");
+        let answer = String::from(scripted.fill(lesson.steps[question].choices[right].text.get(words::language())))
+            .replace('`', "");
         Some(match course.answer(question) {
             Some(chosen) if chosen == right => el("b.good").child(m!("predicted-right", answer)),
             Some(_) => el("b.warn").child(m!("predicted-wrong", answer)),
@@ -206,21 +228,33 @@ pub fn band(lab: &Lab) -> El {
     });
     let chosen = course.answer(index);
     let choices = step.choices.iter().enumerate().map(|(choice, option)| {
-        button(text(&option.text, &scripted)).class("choice").state("aria-pressed", chosen == Some(choice)).click(move |lab| {
-            lab.course.iter_mut().for_each(|course| course.place.answers[index] = Some(choice));
-        })
+        button(text(&option.text, &scripted)).class("choice").state("aria-pressed", chosen == Some(choice)).click(
+            move |lab| {
+                lab.course.iter_mut().for_each(|course| course.place.answers[index] = Some(choice));
+            },
+        )
     });
     let feedback: Option<Html> = match step.kind {
         StepKind::Challenge if course.met => {
             let done = step.done.as_ref().map(|done| text(done, &live));
-            Some(el("p.met").child(el("b.good").child(icon("check")).child(m!("challenge-met"))).child(" ").maybe(done).into())
+            Some(
+                el("p.met")
+                    .child(el("b.good").child(icon("check")).child(m!("challenge-met")))
+                    .child(" ")
+                    .maybe(done)
+                    .into(),
+            )
         }
-        StepKind::Challenge if chosen.is_some() => {
-            Some(el("p.warn").child(if step.is_met(&live) { m!("challenge-wrong") } else { m!("challenge-first") }).into())
-        }
+        StepKind::Challenge if chosen.is_some() => Some(
+            el("p.warn").child(if step.is_met(&live) { m!("challenge-wrong") } else { m!("challenge-first") }).into(),
+        ),
         _ => None,
     };
-    let hints = step.hints.iter().take(if course.met { 0 } else { course.hints }).map(|hint| el("p.hint").child(text(hint, &live)));
+    let hints = step
+        .hints
+        .iter()
+        .take(if course.met { 0 } else { course.hints })
+        .map(|hint| el("p.hint").child(text(hint, &live)));
     let body = el("div.lesson-text")
         .attr("aria-live", "polite")
         .child(el("p").maybe(verdict).child(" ").child(text(&step.text, &scripted)))
@@ -245,7 +279,9 @@ fn controls(course: &Course) -> El {
         .then(|| button(m!("hint")).click(|lab| lab.course.iter_mut().for_each(|course| course.hints += 1)));
     let show_me = (open && !step.solution.is_empty()).then(|| button(m!("show-me")).click(show_solution));
     let label = if step.kind == StepKind::Run { m!("replay") } else { m!("restart-step") };
-    let again = button(label).class("quiet").click(|lab| lab.course.iter().for_each(|course| lab::attempt(resume(course.bookmark()))));
+    let again = button(label)
+        .class("quiet")
+        .click(|lab| lab.course.iter().for_each(|course| lab::attempt(resume(course.bookmark()))));
     let next = match course.lesson.steps.get(index + 1).map(|next| next.kind) {
         Some(StepKind::Run) => button(m!("run-it")).click(|lab| turn(lab, true)),
         Some(_) => button(m!("next")).click(|lab| turn(lab, true)),

@@ -15,25 +15,36 @@ const LISTED: usize = 12;
 
 pub fn producer(lab: &Lab, producer: &Producer) -> Why {
     let cluster = &lab.sim().world.cluster;
-    let mut holders: Vec<PartitionId> = cluster.live_partitions().filter(|id| producer.queues.get(id.index()).is_some_and(|q| q.memory > 0)).collect();
+    let mut holders: Vec<PartitionId> =
+        cluster.live_partitions().filter(|id| producer.queues.get(id.index()).is_some_and(|q| q.memory > 0)).collect();
     let hog = holders.iter().copied().max_by_key(|&id| producer.queues[id].memory);
     let reason = match producer.blocked.as_ref().map(|blocked| blocked.on) {
         Some(BlockedOn::Memory(partition)) => m!(
             "why-blocked-memory",
             partition = cluster.list(&[partition]),
             hog = cluster.list(hog.as_slice()),
-            share = words::percent(hog.map_or(0, |id| producer.queues[id].memory) as f64 / producer.settings.buffer_memory as f64),
+            share = words::percent(
+                hog.map_or(0, |id| producer.queues[id].memory) as f64 / producer.settings.buffer_memory as f64
+            ),
         ),
         Some(BlockedOn::Metadata(partition)) => m!("why-blocked-metadata", partition),
-        None => m!("why-producer", linger = producer.settings.linger_ms, buffer = words::bytes(producer.settings.buffer_memory)),
+        None => m!(
+            "why-producer",
+            linger = producer.settings.linger_ms,
+            buffer = words::bytes(producer.settings.buffer_memory)
+        ),
     };
     holders.truncate(LISTED);
     let holder = |id: PartitionId| {
         let queue = &producer.queues[id];
-        let leader = queue.leader.map_or_else(|| t!("no-leader-short"), |b| format!("B{} ({})", b.0, producer.in_flight_to(b)));
-        [cluster.list(&[id]), words::bytes(queue.memory), queue.queued_batches().to_string(), leader].map(Into::into).into()
+        let leader =
+            queue.leader.map_or_else(|| t!("no-leader-short"), |b| format!("B{} ({})", b.0, producer.in_flight_to(b)));
+        [cluster.list(&[id]), words::bytes(queue.memory), queue.queued_batches().to_string(), leader]
+            .map(Into::into)
+            .into()
     };
-    let rows = std::iter::once(headings(&["partition", "memory", "batches", "in-flight"])).chain(holders.iter().copied().map(holder));
+    let rows = std::iter::once(headings(&["partition", "memory", "batches", "in-flight"]))
+        .chain(holders.iter().copied().map(holder));
     let count = |count: u64| words::number(count as i64);
     let counts = facts(vec![
         (m!("acknowledged"), count(producer.acked)),
@@ -41,13 +52,17 @@ pub fn producer(lab: &Lab, producer: &Producer) -> Why {
         (m!("pending"), count(producer.pending())),
         (m!("buffer-free"), words::bytes(producer.buffer_free())),
     ]);
-    let receipts = producer.receipts.iter().rev().take(LISTED).map(|receipt| el("li").child(route::receipt_link(lab, receipt)));
+    let receipts =
+        producer.receipts.iter().rev().take(LISTED).map(|receipt| el("li").child(route::receipt_link(lab, receipt)));
     let reasons = el("div.stack")
         .child(paragraph(reason))
         .maybe((producer.settings.client != crate::kafka::Client::Java).then(|| paragraph(m!("java-model"))))
         .child(waiting(lab, Owner::Producer(producer.id)))
         .child(counts)
-        .maybe((!producer.receipts.is_empty()).then(|| fold(lab, "outcomes", m!("outcomes")).child(el("ul").children(receipts))))
+        .maybe(
+            (!producer.receipts.is_empty())
+                .then(|| fold(lab, "outcomes", m!("outcomes")).child(el("ul").children(receipts))),
+        )
         .maybe((!holders.is_empty()).then(|| widgets::table(t!("buffer"), rows.collect())));
     Why::new(producer.name.as_str(), reasons)
 }
@@ -56,7 +71,9 @@ pub fn broker(lab: &Lab, id: BrokerId) -> Why {
     let cluster = &lab.sim().world.cluster;
     let broker = &cluster.brokers[id];
     let led: Vec<_> = cluster.live_partitions().filter(|&p| cluster.partitions[p].leader == Some(id)).collect();
-    let follows = |p: &PartitionId| !led.contains(p) && cluster.partitions[*p].replicas.iter().any(|replica| replica.broker == id);
+    let follows = |p: &PartitionId| {
+        !led.contains(p) && cluster.partitions[*p].replicas.iter().any(|replica| replica.broker == id)
+    };
     let followed: Vec<_> = cluster.live_partitions().filter(follows).collect();
     let reason = match broker.fault {
         Fault::None => m!("why-broker"),
@@ -67,15 +84,22 @@ pub fn broker(lab: &Lab, id: BrokerId) -> Why {
     };
     let list = |partitions: &[PartitionId]| if partitions.is_empty() { t!("none") } else { cluster.list(partitions) };
     let roles = facts(vec![(m!("leads"), list(&led)), (m!("follows"), list(&followed))]);
-    Why::new(m!("broker", broker = id.0), el("div.stack").child(paragraph(reason)).child(waiting(lab, Owner::Broker(id))).child(roles))
+    Why::new(
+        m!("broker", broker = id.0),
+        el("div.stack").child(paragraph(reason)).child(waiting(lab, Owner::Broker(id))).child(roles),
+    )
 }
 
 pub fn topic(lab: &Lab, id: TopicId) -> Why {
     let (sim, topic) = (lab.sim(), &lab.sim().world.cluster.topics[id]);
     let skew = Skew::observed(sim, id);
     let reason = m!("why-topic", count = topic.partitions.len(), replicas = topic.replicas);
-    let balance = (skew.total > 0.0).then(|| paragraph(m!("why-topic-balance", ratio = words::ratio(skew.ratio()), empty = skew.empty)));
-    Why::new(topic.name.as_str(), el("div.stack").child(paragraph(reason)).maybe(balance).child(waiting(lab, Owner::Topic(id))))
+    let balance = (skew.total > 0.0)
+        .then(|| paragraph(m!("why-topic-balance", ratio = words::ratio(skew.ratio()), empty = skew.empty)));
+    Why::new(
+        topic.name.as_str(),
+        el("div.stack").child(paragraph(reason)).maybe(balance).child(waiting(lab, Owner::Topic(id))),
+    )
 }
 
 pub fn partition(lab: &Lab, id: PartitionId) -> Why {
@@ -85,12 +109,16 @@ pub fn partition(lab: &Lab, id: PartitionId) -> Why {
     let key_of = |record: &crate::sim::Record| words::key(world.texts.key(record.key).map(|key| key.text.as_str()));
     let trouble = match partition.leader {
         None => Some(m!("why-leaderless")),
-        Some(_) if !partition.has_quorum(settings) => Some(m!("why-under-minimum", count = partition.in_sync().count(), minimum = settings.min_in_sync)),
-        Some(_) => (log.end - partition.high_watermark > 0 && partition.in_sync().any(|r| sim.now() - r.caught_up > crate::sim::Time::ms(100) && r.end < log.end))
-            .then(|| m!("why-watermark", count = log.end - partition.high_watermark)),
+        Some(_) if !partition.has_quorum(settings) => {
+            Some(m!("why-under-minimum", count = partition.in_sync().count(), minimum = settings.min_in_sync))
+        }
+        Some(_) => (log.end - partition.high_watermark > 0
+            && partition.in_sync().any(|r| sim.now() - r.caught_up > crate::sim::Time::ms(100) && r.end < log.end))
+        .then(|| m!("why-watermark", count = log.end - partition.high_watermark)),
     };
     let lost = (partition.lost > 0).then(|| {
-        let records: Vec<_> = partition.lost_records.iter().rev().take(5).map(|(offset, r)| format!("{}@{offset}", key_of(r))).collect();
+        let records: Vec<_> =
+            partition.lost_records.iter().rev().take(5).map(|(offset, r)| format!("{}@{offset}", key_of(r))).collect();
         el("p.bad").child(m!("why-lost", count = partition.lost, records = records.join(", ")))
     });
     let owners = sim.live_groups().map(|group| group::ownership(lab, group, id));
@@ -104,7 +132,12 @@ pub fn partition(lab: &Lab, id: PartitionId) -> Why {
         widgets::show_numbers(&replicas.map(|replica| replica.broker.0.into()).collect::<Vec<_>>())
     };
     let details = facts(vec![
-        (m!("leader"), partition.leader.map_or_else(|| t!("none"), |b| t!("leader-epoch", broker = b.0, epoch = partition.leader_epoch))),
+        (
+            m!("leader"),
+            partition
+                .leader
+                .map_or_else(|| t!("none"), |b| t!("leader-epoch", broker = b.0, epoch = partition.leader_epoch)),
+        ),
         (m!("replicas"), brokers(&|_| true)),
         (m!("isr"), brokers(&|in_sync| in_sync)),
         (m!("log-start"), log.start.to_string()),
@@ -115,9 +148,15 @@ pub fn partition(lab: &Lab, id: PartitionId) -> Why {
         let record = log.get(offset)?;
         let since = words::clock(crate::sim::Time::ms((record.timestamp - crate::sim::EPOCH_MS).clamp(-1, 1 << 40)));
         let time = if record.timestamp < crate::sim::EPOCH_MS { record.timestamp.to_string() } else { since };
-        Some(vec![link(offset.to_string(), Selection::Record(id, offset)).into(), key_of(record).into(), format!("{time} {}", record.clock).into()])
+        Some(vec![
+            link(offset.to_string(), Selection::Record(id, offset)).into(),
+            key_of(record).into(),
+            format!("{time} {}", record.clock).into(),
+        ])
     };
-    let rows: Vec<_> = std::iter::once(headings(&["offset", "key", "timestamp"])).chain(log.detailed().rev().take(LISTED).filter_map(row)).collect();
+    let rows: Vec<_> = std::iter::once(headings(&["offset", "key", "timestamp"]))
+        .chain(log.detailed().rev().take(LISTED).filter_map(row))
+        .collect();
     let newest = (rows.len() > 1).then(|| widgets::table(t!("newest-records"), rows));
     Why::new(world.cluster.list(&[id]), reasons).with(el("div.stack").child(details).maybe(newest))
 }

@@ -38,19 +38,33 @@ pub fn ownership(lab: &Lab, group: &Group, id: PartitionId) -> El {
     };
     let absent = group.members.iter().find(|member| !group.is_present(member) && member.assigned.contains(&id));
     let meant_for = group.members.iter().find(|member| member.target.iter().any(|&(other, _)| other == id));
-    let wanted_by = |noticed: bool| group.live_consumers().any(|(_, c)| c.is_alive() && !c.uses_assign() && if noticed { &c.topics } else { &c.matching }.contains(topic));
+    let wanted_by = |noticed: bool| {
+        group.live_consumers().any(|(_, c)| {
+            c.is_alive() && !c.uses_assign() && if noticed { &c.topics } else { &c.matching }.contains(topic)
+        })
+    };
     let nobody = match (absent, meant_for) {
         _ if readers().next().is_some() => None,
-        (Some(member), _) => Some(m!("unread-absent", group = name, consumer = group.consumers[member.consumer].name.as_str())),
+        (Some(member), _) => {
+            Some(m!("unread-absent", group = name, consumer = group.consumers[member.consumer].name.as_str()))
+        }
         _ if !wanted_by(false) => Some(m!("unread-unwanted", group = name, topic = topic.as_str())),
-        (_, None) if group.state == GroupState::Stable || !wanted_by(true) => Some(m!("unread-unnoticed", group = name)),
+        (_, None) if group.state == GroupState::Stable || !wanted_by(true) => {
+            Some(m!("unread-unnoticed", group = name))
+        }
         _ => Some(m!("unread-rebalancing", group = name)),
     };
     let position = readers().find_map(|(_, consumer)| consumer.claim(id)?.position);
-    let offsets = (group.protocol() != Protocol::Share && group.partitions_of_interest(world).contains(&id)).then(|| {
-        let committed = or_dash(group.cursor(id).and_then(|cursor| cursor.committed));
-        widgets::hint(m!("offsets-line", position = or_dash(position), committed, lag = or_dash(group.lag(id, world))))
-    });
+    let offsets =
+        (group.protocol() != Protocol::Share && group.partitions_of_interest(world).contains(&id)).then(|| {
+            let committed = or_dash(group.cursor(id).and_then(|cursor| cursor.committed));
+            widgets::hint(m!(
+                "offsets-line",
+                position = or_dash(position),
+                committed,
+                lag = or_dash(group.lag(id, world))
+            ))
+        });
     el("div").children(readers().take(8).map(owner)).maybe(nobody.map(paragraph)).maybe(offsets)
 }
 
@@ -65,7 +79,8 @@ fn style(group: &Group) -> &'static str {
 
 pub fn group(lab: &Lab, group: &Group) -> Why {
     let (world, tally) = (&lab.sim().world, &group.tally);
-    let unsettled = (group.state != GroupState::Stable).then(|| el("p.waiting").child(words::named("state", group.state.name())));
+    let unsettled =
+        (group.state != GroupState::Stable).then(|| el("p.waiting").child(words::named("state", group.state.name())));
     let reasons = el("div.stack")
         .maybe(unsettled)
         .maybe(group.assignor.map(|assignor| paragraph(words::named("assignor", assignor.name()))))
@@ -75,9 +90,15 @@ pub fn group(lab: &Lab, group: &Group) -> Why {
     let count = |count: u64| words::number(count as i64);
     let mut rows = vec![(m!("state"), group.state.name().to_owned())];
     match group.leader() {
-        Some(leader) => rows.extend([(m!("generation"), group.epoch.to_string()), (m!("group-leader"), group.consumers[leader.consumer].name.clone())]),
+        Some(leader) => rows.extend([
+            (m!("generation"), group.epoch.to_string()),
+            (m!("group-leader"), group.consumers[leader.consumer].name.clone()),
+        ]),
         None if group.protocol() == Protocol::Classic => rows.push((m!("generation"), group.epoch.to_string())),
-        None => rows.extend([(m!("group-epoch"), group.epoch.to_string()), (m!("target-epoch"), group.target_epoch.to_string())]),
+        None => rows.extend([
+            (m!("group-epoch"), group.epoch.to_string()),
+            (m!("target-epoch"), group.target_epoch.to_string()),
+        ]),
     }
     let lag: i64 = group.partitions_of_interest(world).into_iter().filter_map(|id| group.lag(id, world)).sum();
     rows.extend([
@@ -94,7 +115,8 @@ pub fn group(lab: &Lab, group: &Group) -> Why {
 
 pub fn order_break(lab: &Lab, broken: &OrderBreak) -> El {
     let world = &lab.sim().world;
-    let place = |(partition, offset): (PartitionId, i64)| format!("P{}@{offset}", world.cluster.partitions[partition].number);
+    let place =
+        |(partition, offset): (PartitionId, i64)| format!("P{}@{offset}", world.cluster.partitions[partition].number);
     let key = words::key(world.texts.key(broken.key).map(|key| key.text.as_str()));
     let text = m!("order-broke", key, late = place(broken.late), early = place(broken.early));
     el("p.waiting").child(text).child(" ").child(words::named("order", broken.cause.name()))
@@ -111,10 +133,21 @@ fn situation(lab: &Lab, group: &Group, id: ConsumerId) -> Message {
         Life::Running if !group.is_idle(consumer) || group.member_of(id).is_none() => m!("why-joining"),
         Life::Running if consumer.topics.iter().all(|topic| partitions(topic) == 0) => m!("why-no-topics"),
         Life::Running => {
-            let rivals = group.members.iter().filter(|member| member.topics.iter().any(|topic| consumer.topics.contains(topic))).count();
-            let (total, most) = (consumer.topics.iter().map(partitions).sum::<usize>(), consumer.topics.iter().map(partitions).max());
+            let rivals = group
+                .members
+                .iter()
+                .filter(|member| member.topics.iter().any(|topic| consumer.topics.contains(topic)))
+                .count();
+            let (total, most) = (
+                consumer.topics.iter().map(partitions).sum::<usize>(),
+                consumer.topics.iter().map(partitions).max().unwrap_or(0),
+            );
             let by_range = group.assignor.is_some_and(|assignor| assignor.name().ends_with("range"));
-            if by_range && total >= rivals { m!("why-idle-range", most, rivals, total) } else { m!("why-idle", total, rivals) }
+            if by_range && total >= rivals {
+                m!("why-idle-range", most, rivals, total)
+            } else {
+                m!("why-idle", total, rivals)
+            }
         }
         life => words::named("why", life.name()),
     }
@@ -122,15 +155,20 @@ fn situation(lab: &Lab, group: &Group, id: ConsumerId) -> Message {
 
 pub fn consumer(lab: &Lab, group: &Group, id: ConsumerId) -> Why {
     let (world, consumer) = (&lab.sim().world, &group.consumers[id]);
-    let first_reason = consumer.claims.first().and_then(|claim| Some((claim.partition, reason_for(group, id, claim.partition)?)));
+    let first_reason =
+        consumer.claims.first().and_then(|claim| Some((claim.partition, reason_for(group, id, claim.partition)?)));
     let reasons = el("div.stack")
         .child(paragraph(situation(lab, group, id)))
-        .maybe(first_reason.map(|(partition, reason)| el("p").child(el("b").child(world.cluster.list(&[partition]))).child(" — ").child(word(&reason))))
+        .maybe(first_reason.map(|(partition, reason)| {
+            el("p").child(el("b").child(world.cluster.list(&[partition]))).child(" — ").child(word(&reason))
+        }))
         .maybe(consumer.error.as_ref().map(|error| el("p.bad").child(word(error))))
         .child(waiting(lab, Owner::Consumer(group.id, id)));
     let assignment = match &consumer.subscription {
         Some(crate::sim::Subscription::Assign(topics)) if consumer.is_alive() => {
-            let each = topics.iter().flat_map(|(topic, numbers)| numbers.iter().map(move |number| format!("{topic}-{number}")));
+            let each = topics
+                .iter()
+                .flat_map(|(topic, numbers)| numbers.iter().map(move |number| format!("{topic}-{number}")));
             each.take(ROWS_SHOWN).collect::<Vec<_>>().join(", ")
         }
         _ => world.cluster.list(&consumer.partitions()),
@@ -142,11 +180,13 @@ pub fn consumer(lab: &Lab, group: &Group, id: ConsumerId) -> Why {
     }
     let row = |claim: &crate::sim::group::Claim| {
         let partition = claim.partition;
-        let offsets = [claim.position, group.cursor(partition).and_then(|cursor| cursor.committed), group.lag(partition, world)];
+        let offsets =
+            [claim.position, group.cursor(partition).and_then(|cursor| cursor.committed), group.lag(partition, world)];
         let name = link(world.cluster.list(&[partition]), Selection::Line(group.id, id, partition));
         std::iter::once(name.into()).chain(offsets.map(|offset| or_dash(offset).into())).collect()
     };
-    let table = std::iter::once(headings(&["partition", "position", "committed", "lag"])).chain(consumer.claims.iter().take(ROWS_SHOWN).map(row));
+    let table = std::iter::once(headings(&["partition", "position", "committed", "lag"]))
+        .chain(consumer.claims.iter().take(ROWS_SHOWN).map(row));
     let offsets = (!consumer.claims.is_empty()).then(|| widgets::table(t!("offsets"), table.collect()));
     Why::new(consumer.name.as_str(), reasons).with(el("div.stack").maybe(offsets).child(facts(rows)))
 }

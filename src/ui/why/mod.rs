@@ -8,7 +8,7 @@ mod route;
 pub use group::order_break;
 pub use plan::plan_summary;
 
-use super::dom::{El, el};
+use super::dom::{Child, El, el};
 use super::inspect;
 use super::lab::Lab;
 use super::selection::Selection;
@@ -56,10 +56,18 @@ pub fn view(lab: &Lab) -> El {
             Why::new(sim.world.cluster.list(&[partition]), group::ownership(lab, &sim.groups[group], partition))
         }
     };
-    let close = (lab.selection != Selection::Draft).then(|| icon_button("close", t!("deselect")).click(|lab| lab.select(Selection::Draft)));
+    let close = (lab.selection != Selection::Draft)
+        .then(|| icon_button("close", t!("deselect")).click(|lab| lab.select(Selection::Draft)));
     let head = el("header").child(el("h2").child(m!("why"))).child(el("h3").child(why.title)).maybe(close);
-    let body = el("div.stack").key(lab.revision + lab.edits.serial).child(why.reasons).maybe(inspect::view(lab)).maybe(why.details);
-    lab.spot("why", el("section.why").attr("aria-label", t!("why")).child(head).child(scroller(t!("explanation")).child(body)))
+    let body = el("div.stack")
+        .key(lab.revision + lab.edits.serial)
+        .child(why.reasons)
+        .maybe(inspect::view(lab))
+        .maybe(why.details);
+    lab.spot(
+        "why",
+        el("section.why").attr("aria-label", t!("why")).child(head).child(scroller(t!("explanation")).child(body)),
+    )
 }
 
 /// What the owner's timers are waiting for.
@@ -72,7 +80,7 @@ fn waiting(lab: &Lab, owner: Owner) -> El {
 }
 
 /// A button that moves the selection to something related.
-fn link(label: impl Into<yew::Html>, selection: Selection) -> El {
+fn link(label: impl Child, selection: Selection) -> El {
     widgets::button(label).class("link").click(move |lab| lab.select(selection))
 }
 

@@ -30,13 +30,19 @@ fn steps(key: Option<&Key>, route: Route, partition: u32) -> El {
         steps.push(step(m!("step-bytes", count = key.bytes.len(), serializer = key.serializer.name()), shown));
         steps.push(step(m!("step-hash", function = hash.function.name()), hash.hash.to_string()));
         let (signed, number) = (hash.hash, hash.number);
-        steps.push(step(words::named("step", hash.sign.name()), match hash.sign {
-            Sign::Mask => format!("& 0x7fffffff = {number}"),
-            Sign::Abs => format!("|{signed}| = {number}"),
-            Sign::Unsigned => number.to_string(),
-        }));
+        steps.push(step(
+            words::named("step", hash.sign.name()),
+            match hash.sign {
+                Sign::Mask => format!("& 0x7fffffff = {number}"),
+                Sign::Abs => format!("|{signed}| = {number}"),
+                Sign::Unsigned => number.to_string(),
+            },
+        ));
         if route.by == RoutedBy::Hash {
-            steps.push(step(m!("step-modulo", count = route.partitions), format!("{number} mod {} = {partition}", route.partitions)));
+            steps.push(step(
+                m!("step-modulo", count = route.partitions),
+                format!("{number} mod {} = {partition}", route.partitions),
+            ));
         }
     }
     let rule = match route.by {
@@ -47,12 +53,16 @@ fn steps(key: Option<&Key>, route: Route, partition: u32) -> El {
         RoutedBy::Pooled => m!("route-pooled"),
         RoutedBy::Spread(spread) => words::named("spread", spread.name()),
     };
-    let unhashed = key.filter(|_| matches!(route.by, RoutedBy::Spread(_))).map(|key| match route.client.hash(&key.bytes) {
-        Some(_) => paragraph(m!("route-key-ignored")),
-        None => paragraph(m!("route-empty-as-null")),
-    });
+    let unhashed =
+        key.filter(|_| matches!(route.by, RoutedBy::Spread(_))).map(|key| match route.client.hash(&key.bytes) {
+            Some(_) => paragraph(m!("route-key-ignored")),
+            None => paragraph(m!("route-empty-as-null")),
+        });
     let result = el("li.result").child(m!("result-partition", partition));
-    el("div.stack").child(el("ol.steps").children(steps.into_iter()).child(result)).maybe(unhashed).child(paragraph(rule))
+    el("div.stack")
+        .child(el("ol.steps").children(steps.into_iter()).child(result))
+        .maybe(unhashed)
+        .child(paragraph(rule))
 }
 
 pub fn draft(lab: &Lab) -> Why {
@@ -74,7 +84,9 @@ pub fn draft(lab: &Lab) -> Why {
     } else if preview.route.by == RoutedBy::Spread(Spread::StickyBytes) {
         Some(m!("route-sticky-bytes", bytes = preview.sticky_bytes, size = producer.settings.batch_size))
     } else {
-        key.as_ref().filter(|key| key.text.is_empty() && preview.route.by == RoutedBy::Hash).map(|_| m!("route-empty-key"))
+        key.as_ref()
+            .filter(|key| key.text.is_empty() && preview.route.by == RoutedBy::Hash)
+            .map(|_| m!("route-empty-key"))
     };
     let partition = partitions.get(preview.partition as usize).copied();
     let readers = lab.sim().live_groups().filter_map(|group| {
@@ -83,7 +95,8 @@ pub fn draft(lab: &Lab) -> Why {
         Some(el("p").child(link(text, Selection::Line(group.id, owner, partition))))
     });
     let last = producer.receipts.iter().rfind(|receipt| receipt.record.typed.is_some());
-    let reasons = steps(key.as_ref(), preview.route, preview.partition).maybe(remark.map(|remark| el("p.waiting").child(remark)));
+    let reasons =
+        steps(key.as_ref(), preview.route, preview.partition).maybe(remark.map(|remark| el("p.waiting").child(remark)));
     let outcome = last.map(|receipt| el("p").child(m!("last-send")).child(" ").child(receipt_link(lab, receipt)));
     Why::new(m!("next-record"), reasons.children(readers).maybe(outcome))
 }
@@ -95,11 +108,18 @@ pub fn receipt_link(lab: &Lab, receipt: &Receipt) -> El {
         Ok(offset) => format!("{topic}-{}@{offset}", receipt.partition.unwrap_or(0)),
         Err(error) => String::from(word(&error)).split([':', '：']).next().unwrap_or_default().into(),
     };
-    link(format!("{key} → {outcome}"), Selection::Receipt(receipt.record.producer, receipt.record.id)).class_if(receipt.result.is_err(), "bad")
+    link(format!("{key} → {outcome}"), Selection::Receipt(receipt.record.producer, receipt.record.id))
+        .class_if(receipt.result.is_err(), "bad")
 }
 
 /// `RecordMetadata`, which holds -1 for whatever is unknown.
-fn metadata(lab: &Lab, record: &Record, topic: TopicId, partition: Option<u32>, offset: Option<i64>) -> Vec<(Message, String)> {
+fn metadata(
+    lab: &Lab,
+    record: &Record,
+    topic: TopicId,
+    partition: Option<u32>,
+    offset: Option<i64>,
+) -> Vec<(Message, String)> {
     let world = &lab.sim().world;
     let known = |value: String| if offset.is_some() { value } else { "-1".into() };
     let key_size = world.texts.key(record.key).map_or(-1, |key| key.bytes.len() as i64);
@@ -119,7 +139,11 @@ pub fn receipt(lab: &Lab, producer: &Producer, id: u64) -> Why {
     };
     let outcome = match receipt.result {
         Ok(-1) => paragraph(m!("outcome-unconfirmed")),
-        Ok(_) => paragraph(m!("outcome-acknowledged", ms = (receipt.at - receipt.record.sent).as_ms(), acks = receipt.record.acks.name())),
+        Ok(_) => paragraph(m!(
+            "outcome-acknowledged",
+            ms = (receipt.at - receipt.record.sent).as_ms(),
+            acks = receipt.record.acks.name()
+        )),
         Err(error) => el("p.bad").child(word(&error)),
     };
     let rows = metadata(lab, &receipt.record, receipt.topic, receipt.partition, receipt.result.ok());
@@ -133,12 +157,17 @@ pub fn stored(lab: &Lab, id: PartitionId, offset: i64) -> Why {
     let partition = &world.cluster.partitions[id];
     let title = format!("{}@{offset}", world.cluster.list(&[id]));
     let Some(record) = partition.log.get(offset) else { return Why::new(title, hint(m!("record-gone"))) };
-    let value = world.texts.value(record).map_or_else(|| t!("generated-value"), |value| format!("\"{}\"", words::visible(value, 200)));
+    let value = world
+        .texts
+        .value(record)
+        .map_or_else(|| t!("generated-value"), |value| format!("\"{}\"", words::visible(value, 200)));
     let mut rows = vec![(m!("value"), value), (m!("producer"), sim.producers[record.producer].name.clone())];
     rows.extend(metadata(lab, record, partition.topic, Some(partition.number), Some(offset)));
     let fates = sim.live_groups().filter_map(|group| fate(group, id, offset)).map(paragraph);
-    let reasons = steps(world.texts.key(record.key), record.route, partition.number)
-        .maybe((offset >= partition.high_watermark).then(|| paragraph(m!("record-uncommitted", watermark = partition.high_watermark))));
+    let reasons = steps(world.texts.key(record.key), record.route, partition.number).maybe(
+        (offset >= partition.high_watermark)
+            .then(|| paragraph(m!("record-uncommitted", watermark = partition.high_watermark))),
+    );
     Why::new(title, reasons).with(el("div.stack").child(facts(rows)).children(fates))
 }
 
@@ -154,7 +183,12 @@ fn fate(group: &Group, partition: PartitionId, offset: i64) -> Option<Message> {
                 SlotState::Acknowledged => ("Acknowledged", ""),
                 SlotState::Archived => ("Archived", ""),
             };
-            m!("fate-shared", group = name, state = format!("{state} {holder}").trim_end(), deliveries = slot.deliveries)
+            m!(
+                "fate-shared",
+                group = name,
+                state = format!("{state} {holder}").trim_end(),
+                deliveries = slot.deliveries
+            )
         }
         None if cursor.share.start.is_some_and(|start| offset < start) => m!("fate-settled", group = name),
         None if among(&cursor.skipped) => m!("fate-skipped", group = name),
