@@ -47,6 +47,11 @@ pub fn parse(text: &str) -> Result<Value, Error> {
     text.parse().map_err(de::Error::custom)
 }
 
+/// A string's own text, and any other value as JSON.
+pub fn text(value: &Value) -> String {
+    value.as_str().map_or_else(|| value.to_string(), str::to_owned)
+}
+
 #[derive(Clone, Copy)]
 pub struct Reader<'a>(pub &'a Value);
 

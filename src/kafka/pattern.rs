@@ -5,7 +5,7 @@ use fancy_regex::{Expr, RegexBuilder};
 use serde::{Deserialize, Serialize};
 
 pub const MAX_PATTERN_LENGTH: usize = 1000;
-const BACKTRACK_LIMIT: usize = 100_000;
+const BACKTRACK_LIMIT: usize = 20_000;
 
 choices! {
     /// `subscribe(Pattern)`, evaluated by the client, or `subscribe(SubscriptionPattern)`, by the broker.

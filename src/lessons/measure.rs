@@ -3,7 +3,7 @@
 use crate::analysis::{Skew, weights_on};
 use crate::kafka::json;
 use crate::kafka::{Client, choices};
-use crate::sim::group::{Group, Life};
+use crate::sim::group::Group;
 use crate::sim::{Fault, Record, Settings, Sim, TopicId};
 
 #[derive(Clone, Debug, PartialEq, PartialOrd)]
@@ -23,10 +23,10 @@ impl std::fmt::Display for Value {
 
 choices! {
     Measure {
-        Seconds, Keyed, Share, Topics, Partitions, Records, Sizes, Size, Used, Busiest, Falls, Stamp, Lost, Leader,
+        Seconds, Keyed, Share, Topics, Partitions, Records, Sizes, Size, Used, Busiest, Falls, Lost, Leader,
         Skew, Empty, EmptyList, SplitKeys, Targets, PartitionOf, Landed, Displaced, MovedKeys,
         Sent, Acked, Failed, Blocked, Faults, HealthyRate, Setting,
-        Groups, Covering, Consumers, Running, Working, Idle, Unread, Lag, Processed, Twice, Skipped, Reordered,
+        Groups, Covering, Consumers, Working, Idle, Unread, Lag, Processed, Twice, Skipped, Reordered,
         Rebalances, Moved, Paused, SecondsUnread, Evictions, Archived, Returns, Owns, Assignment, Subscription,
     }
 }
@@ -131,7 +131,6 @@ fn measure(sim: &Sim, text: &str) -> Option<Value> {
             };
             (100.0 * rate(&|key| key.as_deref() == first) / rate(&|_| true)).round()
         }
-        Measure::Stamp => ((records().nth(number()?)?.1.timestamp - crate::sim::EPOCH_MS) / 1000) as f64,
         Measure::Lost => partitions().map(|p| p.lost).sum::<i64>() as f64,
         Measure::Leader => partitions().nth(number()?)?.leader.map_or(-1.0, |broker| broker.0.into()),
         Measure::Skew => Skew::expected(sim, topic_id).ratio(),
@@ -229,7 +228,6 @@ fn of_group(sim: &Sim, group: &Group, measure: Measure) -> f64 {
     let (tally, consumers) = (&group.tally, || group.live_consumers().map(|(_, consumer)| consumer));
     match measure {
         Measure::Consumers => consumers().count() as f64,
-        Measure::Running => consumers().filter(|c| c.life == Life::Running && !c.claims.is_empty()).count() as f64,
         Measure::Working => consumers().filter(|consumer| consumer.processed > 0).count() as f64,
         Measure::Idle => consumers().filter(|consumer| consumer.claims.is_empty()).count() as f64,
         Measure::Unread => group.total_unread(&sim.world) as f64,

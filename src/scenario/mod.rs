@@ -55,6 +55,7 @@ worded! {
         BadSetUp { refusal: Refusal },
         BadCommand { number: usize, refusal: Refusal },
         Refused { refusal: Refusal },
+        Replaying,
         DamagedLink,
     }
 }
@@ -104,6 +105,10 @@ impl Scenario {
     pub fn to_json(&self) -> String {
         // Escaped, since the page takes a literal U+FFFD in a file for a wrong encoding.
         serde_json::to_string(self).unwrap_or_default().replace('\u{fffd}', r"\ufffd")
+    }
+
+    fn without_commands(&self) -> Self {
+        Self { commands: Vec::new(), at_ms: Time::ZERO, ..self.clone() }
     }
 
     fn check_times(&self) -> Result<(), ScenarioError> {

@@ -7,6 +7,9 @@ use crate::sim::{Command, Sim, Time};
 use std::rc::Rc;
 
 const UNDO_DEPTH: usize = 200;
+const MOST_SNAPSHOTS: u64 = 40;
+/// Snapshots copy the producers' buffers, so there are fewer while those are full.
+const SNAPSHOT_RECORDS: u64 = 1_000_000;
 /// Events between two chances to take a snapshot.
 const SLICE: u64 = 10_000;
 /// A step gives up after this long without anything happening.
@@ -85,6 +88,11 @@ impl Session {
         self.end.max(self.commands().last().map_or(Time::ZERO, |timed| timed.0))
     }
 
+    /// The run without its commands, which tells one opened scenario from another.
+    pub fn set_up(&self) -> Scenario {
+        self.scenario.without_commands()
+    }
+
     pub fn has_future(&self) -> bool {
         self.run.applied < self.commands().len()
     }
@@ -115,7 +123,14 @@ impl Session {
             let outcome = self.run.advance(&self.scenario, self.target, &mut left);
             (budget, self.work) = (budget - slice, self.work + slice - left);
             self.end = self.end.max(self.sim().now());
-            self.timeline.offer(self.run.sim.now(), self.work, &self.run);
+            if outcome.is_err() {
+                // Left in, the refused command would keep the saved run from opening.
+                self.run.applied -= 1;
+                Rc::make_mut(&mut self.scenario).commands.remove(self.run.applied);
+            }
+            let buffered: u64 = self.sim().producers.iter().map(|p| p.sent - p.acked - p.failed).sum();
+            let most = (SNAPSHOT_RECORDS / (buffered + 1)).clamp(2, MOST_SNAPSHOTS) as usize;
+            self.timeline.offer(self.run.sim.now(), self.work, &self.run, most);
             outcome?;
         }
         Ok(())
@@ -156,6 +171,9 @@ impl Session {
     /// Applies commands now, as one step of undo: all of them or, if one is refused, none. Acting in the past drops
     /// the future, which undo brings back.
     pub fn act(&mut self, commands: &[Command]) -> Result<(), ScenarioError> {
+        if self.has_future() && !self.has_arrived() {
+            return Err(ScenarioError::Replaying);
+        }
         if self.run.applied + commands.len() > MAX_COMMANDS {
             return Err(ScenarioError::TooManyCommands { limit: MAX_COMMANDS });
         }
@@ -240,8 +258,7 @@ impl Session {
 
     /// Snapshots from before the two runs part are kept.
     fn restore(&mut self, Version { scenario, at, end }: Version) {
-        let set_up = |scenario: &Scenario| Scenario { commands: Vec::new(), at_ms: Time::ZERO, ..scenario.clone() };
-        if set_up(&scenario) == set_up(&self.scenario) {
+        if scenario.without_commands() == self.set_up() {
             let shared = scenario.commands.iter().zip(self.commands()).take_while(|(a, b)| a == b).count();
             let parting = [&scenario, &self.scenario].into_iter().filter_map(|s| Some(s.commands.get(shared)?.0)).min();
             self.timeline.fork(parting.unwrap_or(Time::NEVER));

@@ -2,8 +2,6 @@
 
 use crate::sim::Time;
 
-const MOST: usize = 40;
-
 #[derive(Clone, Debug)]
 pub struct Timeline<State> {
     /// Time, work done so far, and state. The first is never dropped.
@@ -17,17 +15,17 @@ impl<State: Clone> Timeline<State> {
         Self { snapshots: vec![(Time::ZERO, 0, start)], spacing: 20_000 }
     }
 
-    /// Keeps the state if enough work has been done since the last snapshot.
-    pub fn offer(&mut self, at: Time, work: u64, state: &State) {
+    /// Keeps the state if enough work has been done since the last snapshot, and thins out to `most`.
+    pub fn offer(&mut self, at: Time, work: u64, state: &State, most: usize) {
         let &(last_at, last_work, _) = &self.snapshots[self.snapshots.len() - 1];
         if at > last_at && work >= last_work + self.spacing {
             self.snapshots.push((at, work, state.clone()));
         }
-        if self.snapshots.len() > MOST {
+        while self.snapshots.len() > most.max(2) {
             let gap = |&index: &usize| self.snapshots[index + 1].1 - self.snapshots[index - 1].1;
-            let least_missed = (1..MOST).min_by_key(gap).unwrap_or(1);
+            let least_missed = (1..self.snapshots.len() - 1).min_by_key(gap).unwrap_or(1);
             self.snapshots.remove(least_missed);
-            self.spacing = self.spacing.max(work / (2 * MOST as u64));
+            self.spacing = self.spacing.max(work / (2 * most as u64));
         }
     }
 

@@ -7,7 +7,7 @@ use super::{
     ProducerSpec, Refusal, Settings, Sim, Time, TopicId, Traffic, World, unknown,
 };
 use crate::kafka::partitioner::{Categories, Partitioner};
-use crate::kafka::{Serializer, names};
+use crate::kafka::{Serializer, json, names};
 use std::rc::Rc;
 
 impl Sim {
@@ -242,8 +242,7 @@ impl World {
     }
 
     fn configured(&mut self, target: &str, config: &Config) {
-        let text = |value: &serde_json::Value| value.as_str().map_or_else(|| value.to_string(), str::to_owned);
-        let changes: Vec<_> = config.iter().map(|(name, value)| format!("{name}={}", text(value))).collect();
+        let changes: Vec<_> = config.iter().map(|(name, value)| format!("{name}={}", json::text(value))).collect();
         self.note(Note::Configured { target: target.into(), changes: changes.join(", ") });
     }
 }

@@ -22,7 +22,7 @@ impl Limit {
             Self::SourceKeys => 10_000,
             Self::Keys => 200_000,
             Self::ValueBytes => 2 << 20,
-            Self::Backlog => 1000,
+            Self::Backlog => 100,
         }
     }
 

@@ -4,7 +4,7 @@
 use super::Refusal;
 use crate::kafka::assignor::Assignor;
 use crate::kafka::partitioner::Partitioner;
-use crate::kafka::{Client, Serializer, choices, names};
+use crate::kafka::{Client, Serializer, choices, json, names};
 use serde_json::Value;
 
 /// Settings to change, by name.
@@ -53,7 +53,7 @@ pub trait Settings: Clone + Default {
 }
 
 fn checked_text(table: &[(&str, Kind)], name: &str, value: &Value) -> Result<String, Refusal> {
-    let text = value.as_str().map_or_else(|| value.to_string(), str::to_owned);
+    let text = json::text(value);
     let setting = name.to_owned();
     match table.iter().find(|(known, _)| *known == name).map(|&(_, kind)| kind) {
         None => Err(Refusal::UnknownSetting { setting }),
@@ -105,7 +105,7 @@ const fn number(min: i64, max: i64) -> Kind {
 choices! { Acks { All, One = "1", Zero = "0" } }
 choices! { TimestampType { CreateTime = "CreateTime", LogAppendTime = "LogAppendTime" } }
 choices! { Protocol { Classic, Consumer, Share } }
-choices! { RemoteAssignor { Uniform, Range } }
+choices! { RemoteAssignor { Unset, Uniform, Range } }
 choices! { ManualCommit { AfterProcessing, BeforeProcessing, Never } }
 choices! {
     /// What a share consumer does with each record. `Renew` keeps the lock alive while working, then accepts.
@@ -173,8 +173,9 @@ impl ProducerSettings {
         self.idempotence && self.acks == Acks::All && self.retries > 0
     }
 
-    pub(super) fn checked_with(&self, config: &Config) -> Result<Self, Refusal> {
-        let mut new = self.with(config)?;
+    /// `config` is everything that the user has set, since Java treats a setting that is left alone more leniently.
+    pub(super) fn checked(config: &Config) -> Result<Self, Refusal> {
+        let mut new = Self::default().with(config)?;
         if new.idempotence && !new.idempotent() && config.contains_key("enable.idempotence") {
             return Err(Refusal::IdempotenceNeedsAcks);
         }
@@ -200,7 +201,7 @@ settings! {
     ConsumerSettings {
         "group.protocol" protocol: Protocol = Protocol::Classic, Kind::Choice(Protocol::NAMES);
         "partition.assignment.strategy" strategies: Strategies = Strategies::default(), Kind::Text(Strategies::USUAL);
-        "group.remote.assignor" remote_assignor: RemoteAssignor = RemoteAssignor::Uniform, Kind::Choice(RemoteAssignor::NAMES);
+        "group.remote.assignor" remote_assignor: RemoteAssignor = RemoteAssignor::Unset, Kind::Choice(RemoteAssignor::NAMES);
         "app.processing.ms" processing_ms: i64 = 0, number(0, 3_600_000);
         "group.instance.id" instance_id: String = String::new(), Kind::Text(&[]);
         "auto.offset.reset" reset: OffsetReset = OffsetReset::Latest, Kind::Text(RESETS);

@@ -21,6 +21,7 @@ choices! {
         Heartbeat = "heartbeat.interval.ms",
         AutoCommit = "auto.commit.interval.ms",
         Restart = "restart",
+        Batch = "app.processing.ms",
     }
 }
 

@@ -102,7 +102,7 @@ fn assign(json: &str) -> Result<String, Message> {
 
 /// A scenario may be given as an object or as its JSON.
 fn scenario(value: &Value) -> Result<Scenario, Message> {
-    Scenario::from_json(&value.as_str().map_or_else(|| value.to_string(), str::to_owned)).map_err(|error| word(&error))
+    Scenario::from_json(&json::text(value)).map_err(|error| word(&error))
 }
 
 async fn load(json: &str) -> Result<String, Message> {

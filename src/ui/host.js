@@ -61,6 +61,9 @@ async function channel(name) {
   return created;
 }
 
+/** @type {{query?: string, answer?: string}} */
+let lastMatch = {};
+
 /** The scenario as last saved, for the failure screen. */
 let kept = '';
 
@@ -99,8 +102,11 @@ const host = {
     await patternsModule({ module_or_path: await compile('patterns.wasm') });
   }),
 
-  /** @param {string} query */
-  matches: (query) => patternsModule.matches(query),
+  /** The consumers of a group usually ask the same thing one after another. @param {string} query */
+  matches(query) {
+    if (query !== lastMatch.query) lastMatch = { query, answer: patternsModule.matches(query) };
+    return lastMatch.answer;
+  },
 
   /** @type {(name: string, request: string, file: Blob, progress: (share: number) => void) => Promise<Uint8Array>} */
   async ask(name, request, file, progress) {

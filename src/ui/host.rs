@@ -116,7 +116,10 @@ impl Store {
         self.open()?.get_item(&format!("partition-lab.{name}")).ok()?
     }
 
-    pub fn set(self, name: &str, value: &str) {
-        let _ = self.open().map(|storage| storage.set_item(&format!("partition-lab.{name}"), value));
+    /// False if the value is too large for the storage. One that takes nothing at all counts as unavailable.
+    pub fn set(self, name: &str, value: &str) -> bool {
+        self.open().is_none_or(|storage| {
+            storage.set_item(&format!("partition-lab.{name}"), value).is_ok() || value.len() < 10_000
+        })
     }
 }

@@ -44,6 +44,8 @@ pub struct Lab {
     pub pace: clock::Pace,
     pub view: View,
     pub menu: Option<Menu>,
+    /// The link for the moment at which Share was opened.
+    pub link: Option<String>,
     pub notice: Option<Notice>,
     pub selection: Selection,
     pub draft: Draft,
@@ -57,6 +59,8 @@ pub struct Lab {
     pub shelf: Shelf,
     pub comparison: Comparison,
     pub key_file: KeyFile,
+    /// The scenario that an earlier visit left, which the Examples menu offers.
+    pub earlier_work: Option<String>,
     pub patterns_loaded: bool,
     /// Rises when the fields of forms must forget what was typed, since what they edit has been replaced.
     pub revision: usize,
@@ -127,6 +131,7 @@ impl Lab {
             pace: clock::Pace::default(),
             view: View::Playground,
             menu: None,
+            link: None,
             notice: None,
             selection: Selection::Draft,
             draft: Draft::default(),
@@ -140,6 +145,7 @@ impl Lab {
             shelf: Shelf::default(),
             comparison: Comparison::default(),
             key_file: KeyFile::default(),
+            earlier_work: host::Store::Browser.get("last"),
             patterns_loaded: false,
             revision: 0,
         }
@@ -161,11 +167,15 @@ impl Lab {
             );
             return false;
         }
+        let forks = self.session.has_future();
         let outcome = self.session.act(&commands);
         self.notice = None;
         match &outcome {
             Ok(()) => {
                 self.stop_at = None;
+                if forks {
+                    self.inform(m!("forked"));
+                }
                 saving::save(self);
             }
             Err(error) => self.refuse(error, commands),
@@ -198,7 +208,7 @@ impl Lab {
             self.edits = Edits { serial: self.edits.serial + 1, ..Edits::default() };
         }
         match selection {
-            Selection::Producer(id) => self.draft.producer = id,
+            Selection::Producer(id) => self.draft.switch_to(id),
             Selection::Topic(id) => self.draft.topic = Some(id),
             _ => {}
         }
@@ -218,6 +228,17 @@ impl Lab {
         travel(&mut self.session);
         self.revision += 1;
         self.stop_at = self.stop_at.filter(|&stop| stop > self.session.target());
+    }
+
+    /// Undoes or redoes. Going back past an opening also leaves its lesson or example.
+    pub fn revisit(&mut self, revisit: fn(&mut Session)) {
+        let set_up = self.session.set_up();
+        self.travel(revisit);
+        if self.session.set_up() != set_up {
+            (self.course, self.example, self.stop_at) = (None, None, None);
+            host::replace_address(&host::address());
+        }
+        saving::save(self);
     }
 
     pub(super) fn tidy(&mut self) {

@@ -5,8 +5,8 @@ use super::host::{self, Store};
 use super::lab::{self, Lab, Menu, View};
 use super::widgets::{self, button, file_button, hint, icon, icon_button, input, labelled};
 use super::words::{self, LANGUAGES, m, t};
+use super::worker::{self, Request};
 use super::{opening, saving, shortcuts};
-use crate::scenario::link;
 
 /// Chat tools and mail clients cut longer links.
 const LONGEST_LINK: usize = 8000;
@@ -28,35 +28,47 @@ fn menu(lab: &Lab, menu: Menu, trigger: El, content: fn(&Lab) -> El) -> El {
     let open = lab.menu == Some(menu);
     let trigger = trigger.state("aria-expanded", open).click(move |lab| {
         lab.menu = (!open).then_some(menu);
-        if let Some(link) =
-            address_of(lab).filter(|_| lab.menu == Some(Menu::Share) && !lab.session.scenario().imported_keys)
-        {
-            widgets::copy(link);
+        if lab.menu == Some(Menu::Share) {
+            make_link(lab);
         }
     });
     let backdrop = open.then(|| el("div.backdrop").click(|lab| lab.menu = None));
     el("div.menu").child(trigger).maybe(backdrop).maybe(open.then(|| content(lab).class("popup")))
 }
 
-fn examples(_: &Lab) -> El {
+fn examples(lab: &Lab) -> El {
     let item = |&(name, _): &(&'static str, _)| {
         button(words::named("example", name)).class("quiet").click(move |_| lab::attempt(opening::open_example(name)))
     };
-    let last = Store::Browser.get("last").map(|_| button(m!("open-last")).click(|_| lab::attempt(saving::open_last())));
+    let last = lab.earlier_work.as_ref().map(|_| button(m!("open-last")).click(|_| lab::attempt(saving::open_last())));
     let files = el("div.row").child(file_button(m!("open-file"), opening::open_file)).maybe(last);
     el("div.examples").child(el("div.menu-list").children(opening::EXAMPLES.iter().map(item))).child(files)
 }
 
-fn address_of(lab: &Lab) -> Option<String> {
-    let link = format!("{}#s={}", host::address(), link::encode(&lab.session.scenario()));
-    (link.len() <= LONGEST_LINK && !host::is_offline_file()).then_some(link)
+/// Copies the link at once, unless the user has to be warned first.
+fn make_link(lab: &mut Lab) {
+    let scenario = lab.session.scenario();
+    lab.link = None;
+    lab::attempt(async move {
+        let link = format!("{}#s={}", host::address(), worker::ask_text(&Request::Pack(scenario.to_json())).await?);
+        lab::update(&mut |lab| lab.link = Some(link.clone()));
+        if is_usable(&link) && !scenario.imported_keys {
+            widgets::copy(link);
+        }
+        Ok(())
+    });
+}
+
+fn is_usable(link: &str) -> bool {
+    link.len() <= LONGEST_LINK && !host::is_offline_file()
 }
 
 fn share(lab: &Lab) -> El {
-    let link = address_of(lab);
+    let link = lab.link.clone().filter(|link| is_usable(link));
     let explanation = match link {
         Some(_) => m!("share-link"),
         None if host::is_offline_file() => m!("share-offline"),
+        None if lab.link.is_none() => m!("share-making"),
         None => m!("share-too-long"),
     };
     let save = |lab: &mut Lab| host::download("scenario.json", &lab.session.scenario().to_json().into());

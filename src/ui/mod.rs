@@ -41,7 +41,7 @@ pub fn start() {
             lab::update(&mut |lab| lab.complain(message.clone()));
         }
         host::listen("hashchange", |_| lab::attempt(opening::open_address()));
-        host::listen("pagehide", |_| lab::read(saving::save));
+        host::listen("pagehide", |_| lab::with(saving::save));
         host::listen("keydown", |event| shortcuts::pressed(event.unchecked_ref()));
         host::listen("resize", |_| stage::measure());
         host::breathe().await;

@@ -6,8 +6,8 @@ use super::lab::{self, Lab, View};
 use super::selection::Selection;
 use super::views::lessons;
 use super::words::{Message, m, word};
-use super::{clock, host, saving};
-use crate::scenario::{MAX_BYTES, Scenario, ScenarioError, Session, link};
+use super::{clock, host, saving, worker};
+use crate::scenario::{MAX_BYTES, Scenario, ScenarioError, Session};
 use crate::sim::Time;
 use std::cell::Cell;
 use wasm_bindgen::JsCast;
@@ -61,9 +61,9 @@ pub async fn start(scenario: Scenario) -> Result<Session, Message> {
 
 /// Replaces the Playground's run, as one step of undo, and then lets `arrange` set the page up for it.
 pub async fn open(scenario: Scenario, arrange: &dyn Fn(&mut Lab)) -> Result<(), Message> {
+    let mut session = start(scenario).await?;
     let ticket = TICKET.get() + 1;
     TICKET.set(ticket);
-    let mut session = start(scenario).await?;
     let outcome = loop {
         let outcome = clock::work(&mut session, clock::SEEK_MS);
         if TICKET.get() != ticket {
@@ -101,8 +101,11 @@ pub async fn open_plain(scenario: Scenario, hash: &str, arrange: &dyn Fn(&mut La
 }
 
 /// What somebody saved waits at the moment they saved it, unless nothing is going on.
-pub fn hold_still(lab: &mut Lab) {
-    lab.playing = lab.sim().now() == Time::ZERO || lab.sim().is_quiet() && !lab.session.has_future();
+pub async fn open_saved(json: &str, hash: &str) -> Result<(), Message> {
+    let hold_still = |lab: &mut Lab| {
+        lab.playing = lab.sim().now() == Time::ZERO || lab.sim().is_quiet() && !lab.session.has_future();
+    };
+    open_plain(Scenario::from_json(json).map_err(|error| word(&error))?, hash, &hold_still).await
 }
 
 /// A file of the site, such as `examples/NAME.json`.
@@ -133,7 +136,7 @@ pub async fn open_address() -> Result<(), Message> {
     match hash.split_once('=') {
         Some(("#example", name)) => open_example(name).await,
         Some(("#lesson", name)) => lessons::open_named(name, 0).await,
-        Some(("#s", text)) => open_plain(link::decode(text).map_err(|error| word(&error))?, &hash, &hold_still).await,
+        Some(("#s", text)) => open_saved(&worker::ask_text(&worker::Request::Unpack(text.into())).await?, &hash).await,
         _ => Ok(()),
     }
 }
@@ -148,8 +151,5 @@ pub async fn read_file(file: &web_sys::File) -> Result<String, Message> {
 }
 
 pub fn open_file(file: web_sys::File) {
-    lab::attempt(async move {
-        let scenario = Scenario::from_json(&read_file(&file).await?).map_err(|error| word(&error))?;
-        open_plain(scenario, "", &hold_still).await
-    });
+    lab::attempt(async move { open_saved(&read_file(&file).await?, "").await });
 }

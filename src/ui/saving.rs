@@ -5,7 +5,7 @@ use super::host::{self, Store};
 use super::lab::{self, Lab};
 use super::opening;
 use super::views::lessons::{self, Bookmark};
-use super::words::{Message, word};
+use super::words::{Message, m, word};
 use crate::kafka::json;
 use crate::scenario::Scenario;
 use serde::{Deserialize, Serialize};
@@ -19,10 +19,13 @@ struct Work {
     lesson: Option<Bookmark>,
 }
 
-pub fn save(lab: &Lab) {
+pub fn save(lab: &mut Lab) {
     let scenario = lab.session.scenario().to_json();
     host::keep(&scenario);
-    if lab.embedded || lab.opening.is_some() {
+    // An untouched Playground must not replace work that could not be restored.
+    let untouched =
+        !lab.session.can_undo() && !lab.session.can_redo() && lab.session.scenario() == Scenario::playground();
+    if lab.embedded || lab.opening.is_some() || untouched {
         return;
     }
     if lab.course.is_none() && lab.session.has_acted() {
@@ -30,7 +33,9 @@ pub fn save(lab: &Lab) {
     }
     let work =
         Work { hash: host::hash(), scenario, playing: lab.playing, lesson: lab.course.as_ref().map(|c| c.bookmark()) };
-    Store::Tab.set("work", &serde_json::to_string(&work).unwrap_or_default());
+    if !Store::Tab.set("work", &serde_json::to_string(&work).unwrap_or_default()) {
+        lab.complain(m!("error-storage"));
+    }
 }
 
 /// Restores this tab's work, and then follows the address if it is a new one.
@@ -40,12 +45,13 @@ pub async fn restore() -> Result<(), Message> {
         return opening::open_address().await;
     };
     let same_address = work.hash == host::hash();
+    let earlier = lab::with(|lab| lab.earlier_work.replace(work.scenario.clone()));
     let scenario = Scenario::from_json(&work.scenario).map_err(|error| word(&error))?;
     if let Some(bookmark) = work.lesson.filter(|_| same_address) {
         lessons::resume(bookmark).await?;
     }
     let arrange = |lab: &mut Lab| {
-        lab.playing = work.playing;
+        (lab.playing, lab.earlier_work) = (work.playing, earlier.clone());
         lab.tell_story(work.hash.strip_prefix("#example=").unwrap_or_default());
         lessons::stage_step(lab);
         lab.session.forget_history();
@@ -55,7 +61,5 @@ pub async fn restore() -> Result<(), Message> {
 }
 
 pub async fn open_last() -> Result<(), Message> {
-    let scenario =
-        Scenario::from_json(&Store::Browser.get("last").unwrap_or_default()).map_err(|error| word(&error))?;
-    opening::open_plain(scenario, "", &opening::hold_still).await
+    opening::open_saved(&lab::read(|lab| lab.earlier_work.clone()).unwrap_or_default(), "").await
 }

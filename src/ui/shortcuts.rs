@@ -31,8 +31,8 @@ const SHORTCUTS: &[Shortcut] = &[
         lab.speed = *clock::SPEEDS.iter().rfind(|&&s| s < lab.speed).unwrap_or(&lab.speed)
     }),
     shortcut("s", "S", "send", Lab::send),
-    shortcut("z", "Z", "undo", |lab| lab.travel(Session::undo)),
-    shortcut("y", "Y", "redo", |lab| lab.travel(Session::redo)),
+    shortcut("z", "Z", "undo", |lab| lab.revisit(Session::undo)),
+    shortcut("y", "Y", "redo", |lab| lab.revisit(Session::redo)),
     shortcut("PageDown", "Page Down", "next", |lab| page(lab, true)),
     shortcut("PageUp", "Page Up", "previous", |lab| page(lab, false)),
     shortcut("p", "P", "present", Lab::toggle_presenting),

@@ -30,7 +30,7 @@ pub fn view(lab: &Lab) -> El {
     };
     let time = el("div.time").child(el("strong").child(words::clock(lab.sim().now()))).child(el("small").maybe(status));
     let history = |name, label, possible: bool, travel: fn(&mut Session)| {
-        icon_button(name, label).flag("disabled", !possible).click(move |lab| lab.travel(travel))
+        icon_button(name, label).flag("disabled", !possible).click(move |lab| lab.revisit(travel))
     };
     el("section.transport")
         .attr("aria-label", t!("clock"))

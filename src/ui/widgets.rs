@@ -26,10 +26,13 @@ pub fn command(label: Message, command: Command) -> El {
 
 /// A button that makes something the subject of Why?.
 pub fn selects(lab: &Lab, element: El, selection: Selection) -> El {
-    element
-        .attr("type", "button")
-        .state("aria-pressed", lab.selection == selection)
-        .click(move |lab| lab.select(selection))
+    element.attr("type", "button").state("aria-pressed", lab.selection == selection).click(move |lab| {
+        lab.select(selection);
+        // Where the columns are stacked, the explanation is below the stage.
+        host::find(".why")
+            .filter(|_| host::media("(width < 1000px)") && !lab.embedded)
+            .inspect(|why| why.scroll_into_view());
+    })
 }
 
 pub fn icon(name: &str) -> El {
@@ -186,14 +189,24 @@ pub fn show_list(items: &[String]) -> String {
     if survives { simple } else { serde_json::to_string(items).unwrap_or_default() }
 }
 
-/// Partition numbers, or the item that is not one.
+/// Partition numbers and ranges (`0, 3-5`), or the item that is neither.
 pub fn parse_numbers(text: &str) -> Result<Vec<u32>, Message> {
-    let items = parse_list(&text.replace(' ', ","));
-    items.into_iter().map(|text| text.parse().map_err(|_| m!("error-number", text))).collect()
+    let mut numbers = Vec::new();
+    for text in parse_list(&text.replace(' ', ",")) {
+        let (first, last) = text.split_once('-').unwrap_or((&text, &text));
+        let range = first.parse::<u16>().ok().zip(last.parse::<u16>().ok()).filter(|(first, last)| first <= last);
+        let (first, last) = range.ok_or_else(|| m!("error-number", text))?;
+        numbers.extend(u32::from(first)..=u32::from(last));
+    }
+    Ok(numbers)
 }
 
 pub fn show_numbers(numbers: &[u32]) -> String {
-    numbers.iter().map(u32::to_string).collect::<Vec<_>>().join(", ")
+    let show = |run: &[u32]| match run {
+        [first, _, _, .., last] => format!("{first}-{last}"),
+        _ => run.iter().map(u32::to_string).collect::<Vec<_>>().join(", "),
+    };
+    numbers.chunk_by(|a, b| a + 1 == *b).map(show).collect::<Vec<_>>().join(", ")
 }
 
 /// A section that stays folded until it is asked for, or a lesson points at it.

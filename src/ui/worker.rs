@@ -1,11 +1,14 @@
-//! Both ends of the talk with the key-file worker. The worker keeps the last file's counts between requests.
+//! Both ends of the talk with the worker, which reads key files, packs links and writes exports. It keeps the last
+//! file's counts between requests.
 
 use super::host;
 use super::words::{Message, m, of_kind};
 use crate::analysis::key_file::{self, HEAD_BYTES, Layout, MAX_FILE_BYTES, Reader};
 use crate::analysis::{KeyCounts, KeysError, Question, export};
 use crate::kafka::json;
-use crate::kafka::{Client, Serializer};
+use crate::kafka::partitioner::Categories;
+use crate::kafka::{Client, Serializer, Worded};
+use crate::scenario::link;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use std::cell::RefCell;
@@ -25,6 +28,10 @@ pub enum Request {
     Report(Question),
     Csv(Question),
     Weights,
+    Java(Categories, Serializer),
+    Python(Categories, Serializer),
+    Pack(String),
+    Unpack(String),
     /// Everything at once, for the script API.
     Summary {
         encoding: String,
@@ -45,7 +52,8 @@ pub async fn ask_bytes(
     let answer = host::ask(channel, &serde_json::to_string(request).unwrap_or_default(), file, &progress).await;
     answer.map(JsCast::unchecked_into).map_err(|error| {
         let detail = host::describe(&error);
-        json::from_str(&detail).map_or_else(|_| m!("error-worker", detail), |error| of_kind("keys", &error))
+        json::from_str(&detail)
+            .map_or_else(|_| m!("error-worker", detail), |Failure { prefix, error }| of_kind(&prefix, &error))
     })
 }
 
@@ -57,6 +65,12 @@ pub async fn ask<T: DeserializeOwned>(
 ) -> Result<T, Message> {
     let bytes = ask_bytes(channel, request, file, progress).await?.to_vec();
     json::from_str(&String::from_utf8_lossy(&bytes)).map_err(|error| m!("error-worker", detail = error.to_string()))
+}
+
+/// For a request that needs no file.
+pub async fn ask_text(request: &Request) -> Result<String, Message> {
+    let bytes = ask_bytes("texts", request, &Blob::new().unwrap_throw(), |_| ()).await?;
+    Ok(String::from_utf8_lossy(&bytes.to_vec()).into())
 }
 
 thread_local! {
@@ -76,15 +90,28 @@ fn json(value: &impl Serialize) -> Vec<u8> {
     serde_json::to_vec(value).unwrap_or_default()
 }
 
+/// An error with the prefix of its messages.
+#[derive(Serialize, Deserialize)]
+struct Failure {
+    prefix: String,
+    error: serde_json::Value,
+}
+
+impl<T: Worded> From<T> for Failure {
+    fn from(error: T) -> Self {
+        Self { prefix: T::PREFIX.into(), error: serde_json::to_value(error).unwrap_or_default() }
+    }
+}
+
 struct File<'a> {
     size: f64,
     read: &'a js_sys::Function,
 }
 
 impl File<'_> {
-    fn answer(&self, request: Request, counts: &mut KeyCounts) -> Result<Vec<u8>, KeysError> {
+    fn answer(&self, request: Request, counts: &mut KeyCounts) -> Result<Vec<u8>, Failure> {
         if self.size > MAX_FILE_BYTES as f64 {
-            return Err(KeysError::FileTooLarge);
+            return Err(KeysError::FileTooLarge.into());
         }
         Ok(match request {
             Request::Preview { encoding, layout } => json(&self.preview(&encoding, layout)?),
@@ -95,6 +122,10 @@ impl File<'_> {
             }
             Request::Report(question) => json(&counts.report(&question)?),
             Request::Csv(question) => export::csv(counts, &question)?,
+            Request::Java(table, serializer) => export::java(&table, serializer).into(),
+            Request::Python(table, serializer) => export::python(&table, serializer).into(),
+            Request::Pack(scenario) => link::pack(&scenario).into(),
+            Request::Unpack(text) => link::unpack(&text)?.into(),
             Request::Weights => json(&counts.weights()),
             Request::Summary { encoding, client, serializer, partitions } => json(
                 &self

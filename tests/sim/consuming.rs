@@ -129,3 +129,11 @@ fn share_consumers_split_a_partition_and_redeliver() {
     assert_eq!(lab.consumer_does("c1", "crash").wait(29.0).group().tally.processed, 63);
     assert_eq!(lab.wait(2.0).group().tally.processed, 65);
 }
+
+#[wasm_bindgen_test(unsupported = test)]
+fn slowing_down_in_the_middle_of_a_batch_is_evicted_too() {
+    let mut lab = Lab::new(json!({"groups": group(1, json!({"app.processing.ms": 10}))}));
+    lab.burst(500, json!({"list": ["a"]})).wait(2.0);
+    lab.act(json!({"do": "set-consumer", "consumer": "c1", "config": {"app.processing.ms": 2000}}));
+    assert_eq!(lab.wait(301.0).group().tally.evictions, 1);
+}

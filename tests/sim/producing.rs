@@ -119,3 +119,19 @@ fn one_bad_timestamp_fails_its_whole_batch_unless_the_broker_stamps() {
     lab.act(json!({"do": "set-producer", "producer": "producer-1", "config": {"acks": 0}}));
     assert_eq!(stamp(lab.act(send(late)).wait(1.0)), (Ok(-1), late));
 }
+
+#[wasm_bindgen_test(unsupported = test)]
+fn only_settings_that_were_left_alone_give_way() {
+    let set = |config| json!({"do": "set-producer", "producer": "producer-1", "config": config});
+    let mut lab = with(json!({}), 1);
+    assert_eq!(
+        lab.act(set(json!({"request.timeout.ms": 200_000}))).sim().producers[0].settings.delivery_timeout_ms,
+        200_005
+    );
+    lab.act(set(json!({"request.timeout.ms": 1000, "delivery.timeout.ms": 40_000, "enable.idempotence": true})));
+    assert_eq!(
+        lab.try_act(set(json!({"request.timeout.ms": 60_000}))),
+        Err(Refusal::DeliveryTimeout { least: 60_005 })
+    );
+    assert_eq!(lab.try_act(set(json!({"acks": 1}))), Err(Refusal::IdempotenceNeedsAcks));
+}

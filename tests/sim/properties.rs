@@ -233,5 +233,5 @@ fn every_platform_runs_alike() {
         let sim = random_run(seed, 100).0.sim().clone();
         format!("{:?} {:?} {:?}", sim.world.meter, sim.world.cluster, sim.world.journal)
     };
-    assert_eq!(Hash::Crc32.of((0..8).map(history).collect::<String>().as_bytes()), 3_061_096_373);
+    assert_eq!(Hash::Crc32.of((0..8).map(history).collect::<String>().as_bytes()), 419_084_196);
 }

@@ -69,3 +69,10 @@ fn range_idles_twenty_of_thirty() {
         assert_eq!(lab.group().consumers.iter().filter(|consumer| lab.group().is_idle(consumer)).count(), idle);
     }
 }
+
+#[wasm_bindgen_test(unsupported = test)]
+fn the_broker_uses_the_most_requested_assignor() {
+    let mut lab = Lab::new(json!({"groups": group(2, json!({"group.protocol": "consumer"}))}));
+    lab.act(join("c3", json!({"group.remote.assignor": "range"}))).wait(1.0);
+    assert_eq!(lab.group().assignor.unwrap().name(), "server-range");
+}

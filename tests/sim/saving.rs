@@ -147,3 +147,11 @@ fn mangle(text: &str, random: &mut Random) -> String {
         text[text.ceil_char_boundary(at + 1)..].trim_start_matches(|c: char| c.is_ascii_digit())
     )
 }
+
+#[wasm_bindgen_test(unsupported = test)]
+fn a_refused_command_is_dropped_so_that_the_run_can_be_saved() {
+    let mut lab = Lab::new(json!({"commands": [[1000, {"do": "delete-topic", "topic": "nope"}]]}));
+    assert!(matches!(lab.0.run_to(Time::seconds(2)), Err(ScenarioError::BadCommand { number: 1, .. })));
+    let saved = lab.wait(1.0).send(Some("a")).wait(1.0).0.scenario();
+    assert_eq!(Run::until(&saved, matches, saved.at_ms).unwrap().sim.world.meter.total.sent, 1);
+}

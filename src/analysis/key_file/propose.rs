@@ -51,6 +51,7 @@ pub fn propose(text: &str) -> Proposal {
                 .filter(|(l, doubt)| doubt.is_none() || l.separator != "\t" || l.skip > 0 || l.count_column.is_some())
         })
         .or_else(|| console(&lines, false))
+        .or_else(|| spaced(text, &lines))
         .unwrap_or_else(|| one_a_line(text, &lines));
     let rows = sample(text, &layout, SAMPLE_ROWS);
     let keys = || rows.iter().skip(layout.skip).filter_map(|row| row.get(layout.key_column));
@@ -183,6 +184,15 @@ fn table(text: &str, separator: &str) -> Option<Proposal> {
         spare.iter().copied().find(unclear).map(|column| Doubt::CountOrValue { column: column + 1 })
     };
     Some((layout, doubt))
+}
+
+/// `acme 900` may be a key and its count, or one key.
+fn spaced(text: &str, lines: &[String]) -> Option<Proposal> {
+    after_titles(lines, |line| line.rsplit_once(' ').is_some_and(|(_, last)| last.parse::<u64>().is_ok()))?;
+    let unsure = Doubt::SeparatorInKeys { separator: "␣".into() };
+    let (layout, doubt) = table(text, " ").unwrap_or_default();
+    let headed = layout.skip > 0 && layout.count_column.is_some();
+    Some((layout, doubt.or((!headed).then_some(unsure))))
 }
 
 fn one_a_line(text: &str, lines: &[String]) -> Proposal {

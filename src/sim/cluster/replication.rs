@@ -113,7 +113,9 @@ impl World {
     pub(super) fn restore_preferred_leader(&mut self, id: PartitionId) {
         let partition = &self.cluster.partitions[id];
         let preferred = &partition.replicas[0];
-        let ready = preferred.in_sync && preferred.end == partition.log.end;
+        // What it lacks must be unacknowledged, and so will be sent again.
+        let lacking = preferred.end..partition.log.end;
+        let ready = preferred.in_sync && partition.log.records(lacking).all(|record| record.acks == Acks::All);
         if ready && partition.leader != Some(preferred.broker) && self.elect(id) {
             self.recheck_all();
         }

@@ -130,7 +130,7 @@ impl Group {
         let Some(leader) = self.members.iter().position(|member| member.rejoined.is_some()) else {
             if self.members.is_empty() {
                 self.epoch += 1;
-                (self.state, self.phase) = (GroupState::Empty, Phase::None);
+                (self.state, self.phase, self.assignor) = (GroupState::Empty, Phase::None, None);
             } else {
                 let until = world.now + Time::ms(self.members[0].settings.max_poll_interval_ms);
                 self.phase = Phase::Joins { until };

@@ -44,7 +44,8 @@ impl Group {
         self.evaluate_pattern(id, now);
         let changed = self.members[place].topics != self.consumers[id].topics;
         self.members[place].topics.clone_from(&self.consumers[id].topics);
-        let counts = self.counts_as_of(Time::NEVER, world);
+        let recount = changed || self.epoch != self.target_epoch || std::mem::take(&mut self.topics_changed);
+        let counts = if recount { self.counts_as_of(Time::NEVER, world) } else { self.counts.clone() };
         if (changed || counts != self.counts) && (self.members[place].epoch > 0 || self.epoch == self.target_epoch) {
             self.raise_epoch();
         }
@@ -73,10 +74,10 @@ impl Group {
     }
 
     fn compute_target(&mut self, world: &mut World) {
-        let for_range = self.members.iter().filter(|m| m.settings.remote_assignor == RemoteAssignor::Range).count();
+        let votes = |wanted| self.members.iter().filter(|member| member.settings.remote_assignor == wanted).count();
         let assignor = match self.protocol() {
             Protocol::Share => Assignor::Share,
-            _ if 2 * for_range > self.members.len() => Assignor::ServerRange,
+            _ if votes(RemoteAssignor::Range) > votes(RemoteAssignor::Uniform) => Assignor::ServerRange,
             _ => Assignor::Uniform,
         };
         self.run_assignor(assignor, &Member::target_partitions, world);

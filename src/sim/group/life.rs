@@ -54,7 +54,9 @@ impl Group {
         let running: Vec<_> =
             self.live_consumers().filter(|(_, c)| restarts && c.is_alive()).map(|(id, _)| id).collect();
         running.iter().for_each(|&id| self.close(id, Life::Closed, world));
-        while restarts && !self.members.is_empty() {
+        // Members that linger under the old protocol or strategy would turn the new ones away.
+        let incompatible = (settings.protocol, &settings.strategies) != (self.protocol(), &self.settings.strategies);
+        while incompatible && !self.members.is_empty() {
             self.remove_member(0, world);
         }
         if settings.protocol != self.protocol() {
@@ -67,7 +69,7 @@ impl Group {
         }
         self.settings = settings;
         for (id, matching, settings) in changes {
-            (self.consumers[id].matching, self.consumers[id].settings) = (matching, settings);
+            self.adopt(id, settings, matching, world);
         }
         running.iter().for_each(|&id| self.start(id, world));
         Ok(())
@@ -86,11 +88,19 @@ impl Group {
         if restarts {
             self.close(id, Life::Closed, world);
         }
-        (self.consumers[id].matching, self.consumers[id].settings) = (matching, settings);
+        self.adopt(id, settings, matching, world);
         if restarts {
             self.start(id, world);
         }
         Ok(())
+    }
+
+    fn adopt(&mut self, id: ConsumerId, settings: ConsumerSettings, matching: Vec<String>, world: &mut World) {
+        (self.consumers[id].matching, self.consumers[id].settings) = (matching, settings);
+        // Slower processing may make the batch in hand overrun.
+        if !self.consumers[id].work.is_empty() {
+            self.watch_poll_interval(id, world);
+        }
     }
 
     pub(in crate::sim) fn act(&mut self, id: ConsumerId, action: Action, world: &mut World) -> Result<(), Refusal> {

@@ -21,6 +21,9 @@ use crate::kafka::{Random, choices, worded};
 use std::collections::{BTreeMap, VecDeque};
 use std::ops::Range;
 
+/// A batch that takes longer than this to process counts as a wait.
+const LONG_BATCH: Time = Time::seconds(15);
+
 choices! {
     #[derive(Default)]
     GroupState {
@@ -74,6 +77,7 @@ pub struct Group {
     pub order: progress::Order,
     /// The partition counts that the last assignment was computed from.
     counts: BTreeMap<String, u32>,
+    topics_changed: bool,
     phase: classic::Phase,
     target_at: Option<Time>,
     patterns_at: Option<Time>,
@@ -373,6 +377,8 @@ impl Group {
             if consumer.life == Life::Stalled || !consumer.work.is_empty() {
                 wait_for(Timer::MaxPollInterval, ConsumerTimer::PollTimeout);
             }
+            let batch_ms = consumer.settings.processing_ms * (consumer.in_hand() - 1);
+            let batch_ends = consumer.due(ConsumerTimer::Processed).map(|next| next + Time::ms(batch_ms));
             let by_broker = matches!(consumer.subscription, Some(Subscription::Re2j(_)));
             let unnoticed = consumer.matching != consumer.topics;
             let member = self.member_of(id);
@@ -392,6 +398,11 @@ impl Group {
             if consumer.work.is_empty() && consumer.life == Life::Running {
                 wait_for(Timer::AutoCommit, ConsumerTimer::Commit);
             }
+            wait(
+                Owner::Consumer(self.id, id),
+                Timer::Batch,
+                batch_ends.filter(|&end| end - consumer.polled_at > LONG_BATCH),
+            );
         }
     }
 }

@@ -17,9 +17,8 @@ impl Group {
         consumer.timers[ConsumerTimer::PollTimeout as usize] = None;
         if now >= consumer.commit_at {
             let interval = Time::ms(consumer.settings.commit_interval_ms);
-            let was_due = consumer.timers[ConsumerTimer::Commit as usize].take().is_some();
-            consumer.commit_at =
-                now + if was_due { interval } else { interval - Time((now - consumer.commit_at).0 % interval.0) };
+            consumer.commit_at = now + interval - Time((now - consumer.commit_at).0 % interval.0);
+            consumer.timers[ConsumerTimer::Commit as usize] = None;
             self.auto_commit(id, world);
         }
         let consumer = &self.consumers[id];

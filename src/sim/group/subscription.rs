@@ -19,7 +19,7 @@ impl World {
             return Err(Refusal::ShareTopicsOnly);
         }
         let named = |topics: Vec<String>| {
-            crate::sim::Limit::Partitions.check(topics.len())?;
+            crate::sim::Limit::Topics.check(topics.len())?;
             if topics.iter().any(|topic| topic.trim().is_empty()) {
                 return Err(Refusal::BlankTopic);
             }
@@ -141,6 +141,7 @@ impl Group {
         world: &mut World,
     ) {
         self.cursors.resize_with(world.cluster.partitions.len(), Default::default);
+        self.topics_changed = true;
         for member in &mut self.members {
             member.target.retain(|(partition, _)| !gone.contains(partition));
             for list in [&mut member.assigned, &mut member.revoking].into_iter().chain(&mut member.rejoined) {

@@ -156,6 +156,7 @@ impl Producer {
         };
         if left == 0 {
             self.jobs.pop_front();
+            self.steady.iter_mut().for_each(|flow| flow.skip_past(now - Time::TICK));
         }
         Some(draft)
     }
@@ -323,7 +324,8 @@ impl Known {
                 (partition, true) => (RoutedBy::Split, partition),
                 (partition, false) => (RoutedBy::Listed, partition),
             },
-            Decision::Pooled(_) => (RoutedBy::Pooled, in_turn(table.rules.len()).0),
+            Decision::Pooled(Some(number)) => (RoutedBy::Pooled, table.pooled(number, self.partitions)),
+            Decision::Pooled(None) => (RoutedBy::Pooled, in_turn(table.rules.len()).0),
             Decision::Spread(rule) => {
                 (RoutedBy::Spread(rule), self.spreader.choose(rule, load, producer.stickiness(), now.timestamp()))
             }

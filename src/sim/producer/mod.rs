@@ -77,6 +77,8 @@ pub struct Producer {
     /// By `PartitionId`.
     pub queues: Vec<Queue>,
     pub memory_used: i64,
+    /// The settings that the user has given.
+    config: Config,
     jobs: VecDeque<app::Job>,
     /// By `TopicId`.
     known: Vec<Option<Known>>,
@@ -110,6 +112,7 @@ impl Producer {
             failed: 0,
             queues: Vec::new(),
             memory_used: 0,
+            config: Config::new(),
             jobs: VecDeque::new(),
             known: Vec::new(),
             backlog: Vec::new(),
@@ -170,7 +173,12 @@ impl Producer {
     }
 
     pub(super) fn configure(&mut self, config: &Config, world: &mut World) -> Result<(), Refusal> {
-        let settings = self.settings.checked_with(config)?;
+        let mut all = self.config.clone();
+        all.extend(config.clone());
+        let settings = ProducerSettings::checked(&all)?;
+        if let Some(flow) = self.steady.as_ref().filter(|_| settings.partitioner == Partitioner::Category) {
+            self.categories.table.check(world.cluster.topics[flow.topic].partitions.len() as u32)?;
+        }
         if settings.serializer != self.settings.serializer {
             let categories = CategoryIndex::new(self.categories.table.clone(), settings.serializer)?;
             if let Some(Flow { traffic, topic, .. }) = &self.steady {
@@ -178,7 +186,11 @@ impl Producer {
             }
             self.categories = Rc::new(categories);
         }
-        self.settings = settings;
+        // Another client or partitioner means a new process, which fetches metadata afresh.
+        if (settings.client, settings.partitioner) != (self.settings.client, self.settings.partitioner) {
+            self.metadata.wanted_at = world.now;
+        }
+        (self.settings, self.config) = (settings, all);
         (self.expiry_at, self.timeout_at, self.sender_at) = (world.now, world.now, world.now);
         self.plan_app(world.now);
         Ok(())
@@ -190,6 +202,7 @@ impl Producer {
         table.check(partitions)?;
         self.categories = Rc::new(CategoryIndex::new(table.clone(), self.settings.serializer)?);
         self.settings.partitioner = Partitioner::Category;
+        self.config.insert("partitioner".into(), Partitioner::Category.name().into());
         // New partitioner code means a new process, which fetches metadata afresh.
         self.metadata.wanted_at = now;
         self.sender_at = now;

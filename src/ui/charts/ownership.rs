@@ -22,7 +22,7 @@ pub fn ownership_rows(sim: &Sim, group: &Group, from: Time, to: Time) -> El {
             let seconds = (end - start).as_ms() / 1000.0;
             match owner.map(|id: crate::sim::ConsumerId| (id, &group.consumers[id].name)) {
                 Some((id, name)) => {
-                    let label = if (end - start).0 * 4 > (to - from).0 { name.clone() } else { short_name(name) };
+                    let label = if (end - start).0 * 5 > (to - from).0 * 2 { name.clone() } else { short_name(name) };
                     el("i")
                         .attr("style", format!("{place};background:{}", colour(id.index())))
                         .attr("title", name)

@@ -60,7 +60,7 @@ pub fn view(lab: &Lab) -> El {
         let lane =
             crowded.remove((0..crowded.len()).rev().max_by(|&a, &b| crowded[a].load.total_cmp(&crowded[b].load))?);
         let keys: Vec<String> = lane.top.iter().take(4).map(|(key, _)| words::label(key.as_deref())).collect();
-        Some(format!("P{} {}{}", lane.partition, keys.join(" "), if lane.keys > 4 { " …" } else { "" }))
+        Some(format!("P{} ({}{})", lane.partition, keys.join(", "), if lane.keys > 4 { ", …" } else { "" }))
     });
     let collisions: Vec<String> = collisions.take(COLLISIONS_SHOWN).collect();
     let sources =
@@ -77,7 +77,7 @@ pub fn view(lab: &Lab) -> El {
         .maybe(by_weight.then(|| {
             el("p").child(button(m!("plan")).class("small").click(move |lab| lab.select(Selection::Plan(topic))))
         }))
-        .maybe((!collisions.is_empty()).then(|| paragraph(m!("collisions", list = collisions.join(" · ")))))
+        .maybe((!collisions.is_empty()).then(|| paragraph(m!("collisions", list = collisions.join(" ")))))
         .child(broken.map_or_else(|| hint(m!("order-kept")), |broken| order_break(lab, broken)));
     let source = el("p.hint")
         .child(if by_weight { m!("skew-by-weight") } else { m!("skew-observed") })

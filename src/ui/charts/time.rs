@@ -30,7 +30,7 @@ pub fn view(lab: &Lab) -> El {
         };
         let marks = faults().map(|timed| el("path.fault").attr("d", format!("M{} -4V{}", x(timed.0), HEIGHT + 4)));
         let plot = el("svg")
-            .attr("viewBox", format!("0 -4 {} {}", 10 * SECONDS, HEIGHT + 8))
+            .attr("viewBox", format!("0 -4 {} {}", 10 * seconds.len().max(SECONDS / 3), HEIGHT + 8))
             .attr("preserveAspectRatio", "none");
         let latest = |line: usize| {
             let swatch = (lines > 1)

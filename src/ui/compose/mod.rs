@@ -32,9 +32,17 @@ pub struct Draft {
     timestamp: String,
     /// The key source chosen in the traffic form, if not the running one.
     source: Option<String>,
+    /// The category table's cells as typed, with the revision that they belong to.
+    cells: Option<(usize, Vec<String>)>,
 }
 
 impl Draft {
+    pub fn switch_to(&mut self, producer: ProducerId) {
+        if std::mem::replace(&mut self.producer, producer) != producer {
+            (self.source, self.cells) = (None, None);
+        }
+    }
+
     pub fn forget_scenario(&mut self) {
         *self = Self { key: std::mem::take(&mut self.key), value: std::mem::take(&mut self.value), ..Self::default() };
     }
@@ -140,10 +148,11 @@ fn record(lab: &Lab, producer: &Producer, topic: TopicId) -> El {
     };
     let outcome = match lab.destination() {
         Ok(Destination { key, preview, .. }) => {
-            let empty = key.is_some_and(|key| key.text.is_empty());
-            el("output")
-                .child(m!("preview", partition = preview.partition))
-                .maybe(empty.then(|| el("small").child(m!("empty-key"))))
+            let known = preview.route.partitions;
+            let stale = usize::from(known) < lab.sim().world.cluster.topics[topic].partitions.len();
+            let empty = key.filter(|key| key.text.is_empty()).map(|_| el("small").child(m!("empty-key")));
+            let remark = stale.then(|| el("small.warn").child(m!("preview-stale", known))).or(empty);
+            el("output").child(m!("preview", partition = preview.partition)).maybe(remark)
         }
         Err(message) => el("output.invalid").child(message),
     };
@@ -178,8 +187,7 @@ fn targets(lab: &Lab, producer: &Producer, topic: TopicId) -> Option<El> {
     let producers: Vec<_> = lab.sim().live_producers().map(|p| (p.id.0.to_string(), p.name.clone())).collect();
     let topics: Vec<_> =
         lab.sim().world.cluster.live_topics().map(|(id, t)| (id.0.to_string(), t.name.clone())).collect();
-    let choose_producer =
-        |lab: &mut Lab, id: &str| (lab.draft.producer, lab.draft.source) = (ProducerId(id.parse().unwrap_or(0)), None);
+    let choose_producer = |lab: &mut Lab, id: &str| lab.draft.switch_to(ProducerId(id.parse().unwrap_or(0)));
     let producers =
         (producers.len() > 1).then(|| select(m!("producer"), producers, &producer.id.0.to_string(), choose_producer));
     let choose_topic = |lab: &mut Lab, id: &str| lab.draft.topic = id.parse().ok().map(TopicId);

@@ -87,7 +87,9 @@ fn key_fields(source: &str, running: Option<&KeySource>) -> El {
 
 pub fn view(lab: &Lab, producer: &Producer, topic: TopicId) -> El {
     let running = producer.steady.as_ref().map(|flow| &*flow.traffic);
-    let source = lab.draft.source.clone().unwrap_or_else(|| running.map_or("users", |t| source_name(&t.keys)).into());
+    let source = lab.draft.source.clone().unwrap_or_else(|| {
+        running.map_or(if lab.draft.no_key { "none" } else { "users" }, |t| source_name(&t.keys)).into()
+    });
     let (name, topic, chosen) =
         (producer.name.clone(), lab.sim().world.cluster.topics[topic].name.clone(), source.clone());
     let submitted = move |lab: &mut Lab, fields: &Fields| {

@@ -16,6 +16,7 @@ fn read(kind: &str, fields: &Fields) -> Result<Subscription, Message> {
     Ok(match kind {
         "pattern" => Subscription::Pattern(text),
         "re2j" => Subscription::Re2j(text),
+        "assign" if text.trim().is_empty() => return Err(m!("error-partition-name", text)),
         "assign" => {
             let mut partitions = Partitions::new();
             for text in parse_list(&text) {
@@ -67,6 +68,7 @@ pub fn editor(lab: &Lab, consumer: &Consumer) -> El {
     form(submitted)
         .class("stack panel")
         .child(select(m!("subscription"), worded("subscription", KINDS), &kind, choose))
+        .maybe((kind != current && consumer.subscription.is_some()).then(|| hint(m!("mixing-hint"))))
         .child(fields.key(KINDS.iter().position(|&known| known == kind).unwrap_or(0)))
         .child(
             el("div.row")

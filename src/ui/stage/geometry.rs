@@ -6,7 +6,7 @@ use std::cell::RefCell;
 use wasm_bindgen::prelude::*;
 use web_sys::Element;
 
-const SLOT_WIDTH: f32 = 3.7;
+const SLOT_WIDTH: f32 = 4.2;
 
 #[derive(Clone, Copy, Default, PartialEq)]
 pub struct Rect {

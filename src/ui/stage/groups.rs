@@ -11,8 +11,9 @@ use crate::ui::selection::Selection;
 use crate::ui::widgets::{add_button, config, icon_button, selects};
 use crate::ui::words::{self, Message, m, t};
 
-/// Past this many consumers, cards become chips; past the second, chips lose their names.
-pub const MOST_CARDS: usize = 8;
+/// Past this many consumers, cards become chips, then take two columns, then lose their names.
+pub const MOST_CARDS: usize = 7;
+pub const MOST_IN_ONE_COLUMN: usize = 14;
 const MOST_NAMED_CHIPS: usize = 36;
 /// With more lines than this, only those of the selection are drawn.
 const MOST_LINES: usize = 64;
@@ -132,7 +133,11 @@ fn card(scene: &Scene, group: &Group, (id, consumer): (ConsumerId, &Consumer), p
         let holds = status.map_or_else(|| t!("partition-count", count = consumer.claims.len()), String::from);
         let name = if total > MOST_NAMED_CHIPS { short_name(&consumer.name) } else { consumer.name.clone() };
         let face = el("button.face").named(format!("{}: {holds}", consumer.name)).child(el("span").child(name));
-        return frame.child(selects(lab, face.child(el("b").child(consumer.claims.len().to_string())), selection));
+        return lab.spot(&consumer.name, frame).child(selects(
+            lab,
+            face.child(el("b").child(consumer.claims.len().to_string())),
+            selection,
+        ));
     }
     let cluster = &lab.sim().world.cluster;
     let owned = match cluster.live_topics().count() {

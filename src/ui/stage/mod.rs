@@ -29,11 +29,11 @@ struct Scene<'a> {
 pub fn view(lab: &Lab) -> El {
     let dense = lab.sim().world.cluster.live_partitions().count() > MOST_LANES;
     let scene = Scene { lab, waits: lab.sim().waits(), dense };
-    let crowded =
-        lab.sim().live_groups().map(|group| group.live_consumers().count()).sum::<usize>() > groups::MOST_CARDS;
+    let consumers: usize = lab.sim().live_groups().map(|group| group.live_consumers().count()).sum();
     el("section.stage")
         .class_if(dense, "dense")
-        .class_if(crowded, "crowded")
+        .class_if(consumers > groups::MOST_CARDS, "crowded")
+        .class_if(consumers > groups::MOST_IN_ONE_COLUMN, "two-columns")
         .attr("aria-label", t!("stage"))
         .child(groups::lines(&scene))
         .child(producers::view(&scene))

@@ -25,6 +25,7 @@ const ENCODINGS: &[&str] =
 pub struct KeyFile {
     /// The file and its name.
     pub file: Option<(Blob, String)>,
+    pasted: String,
     encoding: String,
     preview: Option<Preview>,
     pub question: Question,
@@ -42,6 +43,7 @@ impl Default for KeyFile {
         let (client, other_client) = (Client::Java, Client::Librdkafka);
         Self {
             file: None,
+            pasted: String::new(),
             encoding: ENCODINGS[0].into(),
             preview: None,
             question: Question {
@@ -161,7 +163,10 @@ fn source(lab: &Lab) -> El {
     form(|lab, fields| take_text(lab, &fields.text("keys"), t!("pasted")))
         .class("stack panel")
         .class_if(lab.key_file.file.is_none(), "welcome")
-        .child(text_area(m!("paste-keys"), "keys", ""))
+        .child(
+            text_area(m!("paste-keys"), "keys", &lab.key_file.pasted)
+                .on_text(ListenerKind::onchange, Box::new(|lab, text| lab.key_file.pasted = text.into())),
+        )
         .child(buttons)
         .maybe(lab.key_file.file.is_none().then(|| hint(m!("key-formats"))))
 }

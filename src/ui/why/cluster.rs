@@ -4,8 +4,8 @@ use super::{Why, group, link, route, waiting};
 use crate::analysis::Skew;
 use crate::sim::producer::{BlockedOn, Producer};
 use crate::sim::waits::Owner;
-use crate::sim::{BrokerId, Fault, PartitionId, TopicId};
-use crate::ui::dom::el;
+use crate::sim::{BrokerId, Fault, PartitionId, RoutedBy, TopicId};
+use crate::ui::dom::{El, el};
 use crate::ui::lab::Lab;
 use crate::ui::selection::Selection;
 use crate::ui::widgets::{self, facts, fold, headings, paragraph};
@@ -79,6 +79,9 @@ pub fn broker(lab: &Lab, id: BrokerId) -> Why {
         Fault::None => m!("why-broker"),
         Fault::Hang => m!("why-broker-hung"),
         Fault::Slow(ms) => m!("why-broker-slow", ms),
+        Fault::Stop if broker.fenced && followed.iter().any(|&p| cluster.partitions[p].leader.is_none()) => {
+            m!("why-broker-orphans")
+        }
         Fault::Stop if broker.fenced => m!("why-broker-fenced"),
         Fault::Stop => m!("why-broker-stopped"),
     };
@@ -90,6 +93,15 @@ pub fn broker(lab: &Lab, id: BrokerId) -> Why {
     )
 }
 
+/// The rule behind the topic's latest record, if that was not its key's hash.
+fn unhashed_rule(lab: &Lab, topic: TopicId) -> Option<El> {
+    let cluster = &lab.sim().world.cluster;
+    let logs = cluster.topics[topic].partitions.iter().map(|&id| &cluster.partitions[id].log);
+    let latest = logs.filter_map(|log| log.get(log.end - 1)).max_by_key(|record| record.id)?;
+    let RoutedBy::Spread(spread) = latest.route.by else { return None };
+    Some(el("p.waiting").child(words::named("spread", spread.name())))
+}
+
 pub fn topic(lab: &Lab, id: TopicId) -> Why {
     let (sim, topic) = (lab.sim(), &lab.sim().world.cluster.topics[id]);
     let skew = Skew::observed(sim, id);
@@ -98,7 +110,11 @@ pub fn topic(lab: &Lab, id: TopicId) -> Why {
         .then(|| paragraph(m!("why-topic-balance", ratio = words::ratio(skew.ratio()), empty = skew.empty)));
     Why::new(
         topic.name.as_str(),
-        el("div.stack").child(paragraph(reason)).maybe(balance).child(waiting(lab, Owner::Topic(id))),
+        el("div.stack")
+            .child(paragraph(reason))
+            .maybe(balance)
+            .maybe(unhashed_rule(lab, id))
+            .child(waiting(lab, Owner::Topic(id))),
     )
 }
 
@@ -125,6 +141,7 @@ pub fn partition(lab: &Lab, id: PartitionId) -> Why {
     let reasons = el("div.stack")
         .maybe(trouble.map(|trouble| el("p.waiting").child(trouble)))
         .maybe(lost)
+        .maybe(unhashed_rule(lab, partition.topic).filter(|_| log.end == 0))
         .children(owners)
         .maybe(sim.live_groups().next().is_none().then(|| paragraph(m!("why-no-groups"))));
     let brokers = |wanted: &dyn Fn(bool) -> bool| {

@@ -54,6 +54,10 @@ pub fn ownership(lab: &Lab, group: &Group, id: PartitionId) -> El {
         }
         _ => Some(m!("unread-rebalancing", group = name)),
     };
+    let gaps: i64 =
+        group.cursor(id).iter().flat_map(|cursor| &cursor.skipped).map(|offsets| offsets.end - offsets.start).sum();
+    let skipped = (gaps > 0)
+        .then(|| el("p.waiting").child(m!("why-skipped", count = gaps, reset = group.settings.reset.to_string())));
     let position = readers().find_map(|(_, consumer)| consumer.claim(id)?.position);
     let offsets =
         (group.protocol() != Protocol::Share && group.partitions_of_interest(world).contains(&id)).then(|| {
@@ -65,7 +69,7 @@ pub fn ownership(lab: &Lab, group: &Group, id: PartitionId) -> El {
                 lag = or_dash(group.lag(id, world))
             ))
         });
-    el("div").children(readers().take(8).map(owner)).maybe(nobody.map(paragraph)).maybe(offsets)
+    el("div").children(readers().take(8).map(owner)).maybe(nobody.map(paragraph)).maybe(skipped).maybe(offsets)
 }
 
 fn style(group: &Group) -> &'static str {
@@ -86,6 +90,9 @@ pub fn group(lab: &Lab, group: &Group) -> Why {
         .maybe(group.assignor.map(|assignor| paragraph(words::named("assignor", assignor.name()))))
         .child(paragraph(words::named("protocol", style(group))))
         .child(waiting(lab, Owner::Group(group.id)))
+        .maybe((tally.skipped > 0).then(|| {
+            el("p.waiting").child(m!("why-skipped", count = tally.skipped, reset = group.settings.reset.to_string()))
+        }))
         .children(group.order.breaks.iter().take(3).map(|broken| order_break(lab, broken)));
     let count = |count: u64| words::number(count as i64);
     let mut rows = vec![(m!("state"), group.state.name().to_owned())];
@@ -126,7 +133,12 @@ fn situation(lab: &Lab, group: &Group, id: ConsumerId) -> Message {
     let (consumer, cluster) = (&group.consumers[id], &lab.sim().world.cluster);
     let partitions = |topic: &String| cluster.partitions_of(topic).len();
     match consumer.life {
-        Life::Running if consumer.lost => m!("why-evicted", ms = consumer.settings.max_poll_interval_ms),
+        Life::Running if consumer.lost => m!(
+            "why-evicted",
+            ms = consumer.settings.max_poll_interval_ms,
+            records = consumer.settings.max_poll_records,
+            each = consumer.settings.processing_ms
+        ),
         Life::Running if consumer.subscription.is_none() => m!("why-unsubscribed"),
         Life::Running if consumer.uses_assign() => m!("why-assign"),
         Life::Running if !consumer.claims.is_empty() => m!("why-owner", count = consumer.claims.len()),

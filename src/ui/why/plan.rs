@@ -1,14 +1,15 @@
 //! Plan it for me: a category table for the running traffic, before and after.
 
 use super::Why;
-use crate::analysis::{self, KeyCounts, Plan, Skew, export};
+use crate::analysis::{self, KeyCounts, Plan, Skew};
 use crate::kafka::partitioner::Categories;
 use crate::kafka::{Client, Serializer};
 use crate::sim::{Command, TopicId};
 use crate::ui::dom::{El, el};
-use crate::ui::lab::Lab;
+use crate::ui::lab::{self, Lab};
 use crate::ui::widgets::{button, checkbox, config, hint, paragraph};
 use crate::ui::words::{self, m, t, word};
+use crate::ui::worker::{self, Request};
 use crate::ui::{charts, host};
 
 pub fn view(lab: &Lab, topic: TopicId) -> Why {
@@ -44,7 +45,12 @@ pub fn view(lab: &Lab, topic: TopicId) -> Why {
         .child(checkbox(m!("may-split"), lab.edits.may_split, |lab, on| lab.edits.may_split = on));
     Why::new(
         m!("plan"),
-        el("div.stack").child(controls).child(plan_summary(&Skew::expected(sim, topic), &plan, serializer)),
+        el("div.stack")
+            .child(controls)
+            .maybe(
+                flows().any(|producer| producer.settings.client != Client::Java).then(|| hint(m!("plan-needs-java"))),
+            )
+            .child(plan_summary(&Skew::expected(sim, topic), &plan, serializer)),
     )
 }
 
@@ -53,13 +59,18 @@ pub fn plan_summary(before: &Skew, plan: &Plan, serializer: Serializer) -> El {
         let title = el("figcaption").child(label).child(" ").child(el("b").child(words::ratio(skew.ratio())));
         el("figure")
             .child(title)
-            .child(charts::skew_bars(skew, before.busiest.max(plan.after.busiest), &|_| 1).class("mini"))
+            .child(charts::skew_bars(skew, skew.mean() * before.ratio().max(plan.after.ratio()), &|_| 1).class("mini"))
     };
     let split: Vec<String> = plan.split.iter().take(10).map(|key| words::key(Some(key))).collect();
     let order = if split.is_empty() { m!("plan-keeps-order") } else { m!("plan-splits", keys = split.join(", ")) };
-    let save = |label, name: &'static str, write: fn(&Categories, Serializer) -> String| {
+    let save = |label, name: &'static str, request: fn(Categories, Serializer) -> Request| {
         let table = plan.categories.clone();
-        button(label).class("small").click(move |_| host::download(name, &write(&table, serializer).into()))
+        button(label).class("small").click(move |_| {
+            let request = request(table.clone(), serializer);
+            lab::attempt(
+                async move { worker::ask_text(&request).await.map(|code| host::download(name, &code.into())) },
+            );
+        })
     };
     el("div.stack")
         .child(el("div.pair").child(side(m!("before"), before)).child(side(m!("after"), &plan.after)))
@@ -67,9 +78,9 @@ pub fn plan_summary(before: &Skew, plan: &Plan, serializer: Serializer) -> El {
         .child(paragraph(m!("plan-shape", alone = plan.alone, sharing = plan.sharing, pooled = plan.pooled)))
         .child(paragraph(order))
         .child(hint(m!("plan-moves-keys")))
-        .child(el("div.row").child(save(t!("export-java"), "CategoryPartitioner.java", export::java)).child(save(
+        .child(el("div.row").child(save(t!("export-java"), "CategoryPartitioner.java", Request::Java)).child(save(
             t!("export-python"),
             "category_partitioner.py",
-            export::python,
+            Request::Python,
         )))
 }

@@ -1,0 +1,3 @@
+package org.apache.kafka.clients.consumer;
+
+public record ConsumerRecord<K, V>(int partition, long offset, V value) {}

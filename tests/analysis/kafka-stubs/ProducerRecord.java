@@ -1,0 +1,3 @@
+package org.apache.kafka.clients.producer;
+
+public record ProducerRecord<K, V>(String topic, Integer partition, Long timestamp, K key, V value) {}

@@ -1,0 +1,5 @@
+//! Key files, the planner, the comparisons and exported code.
+
+mod exports;
+mod key_files;
+mod planning;

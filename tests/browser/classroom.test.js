@@ -1,0 +1,193 @@
+import assert from 'node:assert/strict';
+import { test } from 'node:test';
+import { readFile } from 'node:fs/promises';
+import { pathToFileURL } from 'node:url';
+import {
+  choose,
+  download,
+  fill,
+  newContext,
+  open,
+  press,
+  readJson,
+  ready,
+  runUntil,
+  saved,
+  send,
+  shows,
+  site,
+  stats,
+  upload,
+} from './page.js';
+
+const onStep = (page, step) => page.getByRole('img', { name: new RegExp(`^Step ${step} of`) }).waitFor();
+
+test('a lesson is played by hand, survives a reload and is remembered', async () => {
+  const page = await open();
+  await press(page, 'Lessons');
+  await press(page, /Same key, same partition/);
+  await press(page, 'All to one partition');
+  await press(page, 'Run it');
+  await onStep(page, 2);
+  await press(page, 'Next');
+  await shows(page, '.lesson', /You were right.*hashes to partition 4/);
+  await shows(page, '.lane.spot', 'P4');
+  for (const step of [4, 5, 6, 7]) await page.keyboard.press('PageDown').then(() => onStep(page, step));
+  await page.reload();
+  await onStep(page, 7);
+  await press(page, 'Hint');
+  await choose(page, 'Partitioner', 'default');
+  for (let turn = 0; turn < 3; turn++) await press(page, 'user-42');
+  await shows(page, '.met', 'Solved');
+  await press(page, 'All lessons');
+  await shows(page, '.shelf li', /Same key.*Done/);
+});
+
+test('every lesson opens, and "Show me" or the right choice solves its challenges', async () => {
+  const page = await open();
+  for (const { name } of await readJson('static/lessons/index.json')) {
+    const { title, steps } = await readJson(`static/lessons/${name}.json`);
+    await page.goto(`${site.url}#lesson=${name}`);
+    await shows(page, '.lesson h2', title.en);
+    for (const [index, step] of steps.entries()) {
+      await onStep(page, index + 1);
+      assert.equal((await page.locator('.spot').count()) > 0, Boolean(step.focus), `${name} ${index}`);
+      if (step.solution) {
+        await press(page, 'Show me');
+        if (step.speed < 30 || !step.speed) await choose(page, 'Speed', { label: '30×' });
+      } else if (step.kind === 'challenge') {
+        for (const choice of await page.locator('.choice').all()) await choice.click();
+      }
+      if (step.kind === 'challenge') await shows(page, '.met', 'Solved');
+      if (index + 1 < steps.length) await page.locator('.lesson-tools .primary').click();
+    }
+  }
+});
+
+test('markup in a key, a name or a lesson stays text', async () => {
+  const markup = '<img src=x onerror=alert(1)>';
+  const page = await open();
+  const scenario = { ...(await saved(page)), producers: [{ name: markup }] };
+  await press(page, 'Lessons');
+  await upload(
+    page,
+    'Open a lesson file',
+    JSON.stringify({ version: 1, title: { en: markup }, scenario, steps: [{ kind: 'explain', text: { en: markup } }] }),
+  );
+  await shows(page, '.lesson-text', markup);
+  await send(page, markup);
+  await shows(page, '.journal li', '<img␣src=x');
+  await shows(page, '.producers', markup);
+  assert.equal(await page.locator('img').count(), 0);
+});
+
+test('a link and a file replay the same moment, and acting in the past forks', async () => {
+  const page = await open('#example=no-key');
+  await runUntil(page, 2100);
+  await press(page, 'Pause');
+  await send(page, '牛');
+  await press(page, 'Step forward');
+  const [before, scenario] = [await stats(page), await saved(page)];
+  await press(page, 'Share');
+  await shows(page, '[role=status]', 'Copied');
+  const other = await open(await page.evaluate(() => navigator.clipboard.readText()));
+  assert.deepEqual([await stats(other), await saved(other)], [before, scenario]);
+  assert.deepEqual(JSON.parse(await download(page, 'Save as a file')), scenario);
+  assert.equal((await download(page, 'Save the stage as PNG')).toString('latin1', 1, 4), 'PNG');
+
+  await fill(other, 'Timeline', 1000);
+  await press(other, 'Add Consumer');
+  assert.deepEqual(
+    (await saved(other)).commands.map(([, command]) => command.do),
+    ['add-consumer'],
+  );
+  await press(other, 'Undo');
+  assert.deepEqual((await saved(other)).commands, scenario.commands);
+  await press(other, 'Undo');
+  assert.deepEqual((await saved(other)).producers, [{ name: 'producer-1' }]);
+  await press(other, 'Redo');
+  assert.deepEqual((await saved(other)).producers, scenario.producers);
+});
+
+test('work survives a reload, tabs keep apart, and bad links and files leave it alone', async () => {
+  const context = await newContext();
+  const [one, two] = [await open('', context), await open('#example=two-groups', context)];
+  await send(one, 'first');
+  await send(two, 'second');
+  const key = async (page) => (await saved(await ready(page))).commands.map(([, command]) => command.key);
+  await Promise.all([one.reload(), two.reload()]);
+  assert.deepEqual([await key(one), await key(two)], [['first'], ['second']]);
+  await one.goto(`${site.url}#s=eJzLSM3J`);
+  await shows(one, '[role=alert]', 'The link is damaged');
+  await press(one, 'Examples');
+  for (const [content, cause] of [
+    ['{"version": 9}', 'format version 9'],
+    [' '.repeat(4 * 2 ** 20 + 1), 'limit of 4 MiB'],
+    [Buffer.from([0x7b, 0xcd, 0xf5]), 'not UTF-8'],
+    [
+      '{"version": 1, "commands": [[9000, {"do": "delete-topic", "topic": "x"}]]}',
+      'Command 1 of the scenario was refused',
+    ],
+  ]) {
+    await upload(one, 'Open a file', content);
+    await shows(one, '[role=alert]', cause);
+  }
+  assert.deepEqual(await key(one), ['first']);
+  await upload(
+    one,
+    'Open a file',
+    Buffer.from(`\ufeff${await readFile('tests/data/frozen/scenario-1.json', 'utf8')}`, 'utf16le'),
+  );
+  await shows(one, '.time', '00:15.0');
+});
+
+test('the page works without storage', async () => {
+  const context = await newContext();
+  await context.addInitScript(() => {
+    for (const name of ['localStorage', 'sessionStorage']) {
+      Object.defineProperty(window, name, {
+        get: () => {
+          throw new Error('denied');
+        },
+      });
+    }
+  });
+  const page = await open('#lesson=idle-consumers', context);
+  await press(page, '中文');
+  await shows(page, '.lesson h2', '八十个分区');
+  await press(page, 'alice');
+  await shows(page, '.journal li', '"alice" 写入');
+});
+
+test('presenting, embedding and shortcuts', async () => {
+  const page = await open();
+  await page.keyboard.type('p?');
+  assert.equal(await page.locator('#key').inputValue(), 'p?');
+  await page.locator('h1:visible').click();
+  await page.keyboard.press('?');
+  await shows(page, '.popup', 'Presenter mode');
+  await page.keyboard.press('Escape');
+  for (const key of ['p', 's', ' ']) await page.keyboard.press(key);
+  await shows(page, '.presenting .time', 'paused');
+  assert.deepEqual([await page.locator('.compose').isVisible(), (await stats(page)).sent], [false, 1]);
+  const embedded = await open('?embed=1&lang=zh-CN#example=zodiac');
+  await shows(embedded, '.story', '十二生肖');
+  assert.equal(await embedded.locator('nav').count(), 0);
+});
+
+test('the offline file does everything from disk', async () => {
+  const page = await open(
+    `${pathToFileURL('dist/partition-lab.html')}#lesson=subscribe`,
+    await newContext({ offline: true }),
+  );
+  for (const step of [2, 3, 4, 5, 6]) await page.keyboard.press('PageDown').then(() => onStep(page, step));
+  await shows(page, '.lesson', 'It got topic-1-0, topic-2-0');
+  await press(page, 'Share');
+  await shows(page, '.popup', 'a path on your disk');
+  assert.equal((await download(page, 'Save the stage as PNG')).toString('latin1', 1, 4), 'PNG');
+  await press(page, 'Your keys');
+  await press(page, 'Try a sample');
+  await shows(page, '.figures', '2.07×');
+  await press(page, '中文');
+  await shows(page, 'h2', '你的 Key');
+});

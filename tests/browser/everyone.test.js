@@ -1,0 +1,152 @@
+import assert from 'node:assert/strict';
+import { test } from 'node:test';
+import axe from 'axe-core';
+import puppeteer from 'puppeteer-core';
+import { findProgram } from '../../tools/browser.js';
+import { download, load, newContext, open, readJson, runUntil, saved, send, shows, site } from './page.js';
+
+async function check(page, label) {
+  await page.evaluate(axe.source);
+  const { violations } = await page.evaluate(() => window.axe.run());
+  assert.deepEqual(
+    violations.map(({ id, nodes }) => `${id}: ${nodes[0].html} ${nodes[0].failureSummary}`),
+    [],
+    label,
+  );
+  assert.equal(await page.evaluate(() => document.documentElement.scrollWidth - innerWidth), 0, label);
+}
+
+for (const [locale, colorScheme, width] of [
+  ['en-US', 'light', 1366],
+  ['zh-CN', 'dark', 1366],
+  ['en-US', 'dark', 390],
+  ['zh-CN', 'light', 390],
+]) {
+  test(`no view overflows or has an axe violation: ${locale}, ${colorScheme}, ${width} px`, async () => {
+    const page = await open(
+      '',
+      await newContext({ locale, colorScheme, viewport: { width, height: 768 }, hasTouch: width < 640 }),
+    );
+    const click = (selector, index = 0) => page.locator(selector).nth(index)[width < 640 ? 'tap' : 'click']();
+    assert.equal(await page.locator('html').getAttribute('lang'), locale === 'zh-CN' ? locale : 'en');
+    await check(page, 'first screen');
+    if (width > 640) {
+      const scrolls = (parts) => parts.filter((part) => part.scrollHeight > part.clientHeight).length;
+      assert.equal(await page.locator('html, .compose, .stage-frame, .scroller').evaluateAll(scrolls), 0);
+    }
+    await load(page, { ...(await readJson('tests/data/frozen/scenario-1.json')), atMs: 10_400 });
+    await click('.transport .primary');
+    for (const summary of await page.locator('.compose summary').all()) await summary.click();
+    const subjects = ['.record', '.name', '.logs .title', '.broker', '.group .title', '.members .face'];
+    for (const [index, subject] of subjects.entries()) {
+      await click(subject);
+      await click('.charts .tab', index);
+      await check(page, subject);
+    }
+    await page.goto(`${site.url}#lesson=idle-consumers`);
+    await click('.choice');
+    await check(page, 'a lesson');
+    for (const menu of [0, 1]) {
+      await click('.menu > button', menu);
+      await check(page, 'a menu');
+      await page.keyboard.press('Escape');
+    }
+    await click('nav button', 1);
+    await page.locator('.shelf li').first().waitFor();
+    await check(page, 'lessons');
+    await load(page, await readJson('static/examples/playground.json'));
+    await click('nav button', 2);
+    for (const tab of [0, 1, 2]) await click('.compare .tab', tab).then(() => check(page, `compare ${tab}`));
+    await click('nav button', 3);
+    await click('.welcome .quiet');
+    await page.locator('.by-count').waitFor();
+    await check(page, 'your keys');
+  });
+}
+
+test('the main job and a crash can be done by keyboard alone', async () => {
+  const page = await open();
+  async function tabTo(name) {
+    const focused = () => page.evaluate(() => document.activeElement.ariaLabel ?? document.activeElement.textContent);
+    for (let tabs = 0; !name.test(await focused()); tabs++) {
+      assert.ok(tabs < 100, `${name} cannot be reached`);
+      await page.keyboard.press('Tab');
+    }
+    await page.keyboard.press('Enter');
+  }
+  await page.keyboard.type('user-42\n');
+  await shows(page, '[aria-live]', 'consumer-3 read "user-42"');
+  await tabTo(/^user-420$/);
+  await shows(page, '.why', 'billing has read it');
+  await tabTo(/^consumer-3/);
+  await tabTo(/^Crash$/);
+  await tabTo(/^Table$/);
+  await shows(page, 'tr', /orders-4.*"user-42"nobody/);
+});
+
+test('a hidden tab, a resize and a new pixel density cause no burst and lose nothing', async () => {
+  const page = await open('#example=two-groups');
+  await runUntil(page, 500);
+  const jump = await page.evaluate(async () => {
+    const before = window.partitionLab.stats().timeMs;
+    // No frame is drawn meanwhile, as in a hidden tab.
+    for (const end = performance.now() + 1500; performance.now() < end;);
+    for (let frame = 0; frame < 2; frame++) await new Promise(requestAnimationFrame);
+    return window.partitionLab.stats().timeMs - before;
+  });
+  assert.ok(jump <= 450, `the clock jumped ${jump} ms`);
+  const session = await page.context().newCDPSession(page);
+  await session.send('Emulation.setDeviceMetricsOverride', {
+    width: 1250,
+    height: 700,
+    deviceScaleFactor: 2,
+    mobile: false,
+  });
+  await page.waitForFunction(() => {
+    const canvas = document.querySelector('canvas');
+    return innerWidth === 1250 && Math.abs(canvas.width - 2 * canvas.clientWidth) < 3;
+  });
+  assert.equal((await saved(page)).groups.length, 2);
+});
+
+test('if wasm fails to load, the page says so and offers the scenario', async () => {
+  const page = await open();
+  await send(page, 'precious');
+  await page.route('**/page.wasm*', (route) => route.fulfill({ body: 'not wasm' }));
+  await page.reload();
+  await shows(page, '#failure', 'has stopped');
+  assert.equal(JSON.parse(await download(page, /Download my scenario/)).commands[0][1].key, 'precious');
+});
+
+test('the policy allows no other origin', async () => {
+  const page = await open();
+  const policy = await page.locator('meta[http-equiv=Content-Security-Policy]').getAttribute('content');
+  const sources = new Set(policy.split(';').flatMap((directive) => directive.trim().split(' ').slice(1)));
+  assert.deepEqual([...sources].sort(), [
+    "'none'",
+    "'self'",
+    "'unsafe-inline'",
+    "'wasm-unsafe-eval'",
+    'blob:',
+    'data:',
+  ]);
+  assert.match(policy, /^default-src 'none'; script-src 'self' 'wasm-unsafe-eval';/);
+});
+
+test('the main job works in Firefox', async (t) => {
+  const firefox = await puppeteer.launch({
+    browser: 'firefox',
+    executablePath: findProgram(['firefox-esr', 'firefox']),
+    timeout: 90_000,
+  });
+  t.after(() => firefox.close());
+  const page = await firefox.newPage();
+  await page.goto(`${site.url}?lang=en`);
+  await page.waitForSelector('#key');
+  await page.type('#key', 'user-42');
+  await page.keyboard.press('Enter');
+  await page.waitForSelector('::-p-text(consumer-3 read)');
+  assert.equal(await page.$eval('output', (output) => output.textContent), '→ partition 4');
+  const summary = await page.evaluate(() => window.partitionLab.analyzeKeys(new Blob(['牛\n']), { partitions: 12 }));
+  assert.equal(summary.perPartition[1], 1);
+});
