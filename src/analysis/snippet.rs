@@ -155,7 +155,7 @@ pub fn java_consumer(group: &Group, consumer: &Consumer) -> String {
         ("key.deserializer".into(), deserializer("ByteArray")),
         ("value.deserializer".into(), deserializer("String")),
     ];
-    let on_client = |name: &str| !name.starts_with("share.") && !(shared && name == "group.protocol");
+    let on_client = |name: &str| !(name.starts_with("share.") || shared && name == "group.protocol");
     all.extend(overrides(settings, |name| settings.protocol.takes(name) && on_client(name)));
     if let Some((_, value)) = all.iter_mut().find(|(name, _)| name == "partition.assignment.strategy") {
         let class = |assignor| format!("{KAFKA}.clients.consumer.{assignor:?}Assignor");

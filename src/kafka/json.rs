@@ -49,7 +49,8 @@ pub fn parse(text: &str) -> Result<Value, Error> {
 
 /// A string's own text, and any other value as JSON.
 pub fn text(value: &Value) -> String {
-    value.as_str().map_or_else(|| value.to_string(), str::to_owned)
+    let whole = integer(value).map(|number| number.to_string());
+    whole.unwrap_or_else(|| value.as_str().map_or_else(|| value.to_string(), str::to_owned))
 }
 
 #[derive(Clone, Copy)]
@@ -70,11 +71,20 @@ impl<'a> Reader<'a> {
 
 /// Methods that take one kind of JSON value, so that a type's visitor is compiled for that kind alone.
 macro_rules! only {
-    ($get:ident, $visit:ident: $($method:ident)+) => {$(
+    ($get:path, $visit:ident: $($method:ident)+) => {$(
         fn $method<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Error> {
-            expect(self.0.$get(), self, &visitor).and_then(|value| visitor.$visit(value))
+            expect($get(self.0), self, &visitor).and_then(|value| visitor.$visit(value))
         }
     )+};
+}
+
+/// Some tools write 6 as `6.0`.
+fn integer(value: &Value) -> Option<i64> {
+    value.as_i64().or_else(|| value.as_f64().filter(|n| n.fract() == 0.0 && n.abs() < 9e15).map(|n| n as i64))
+}
+
+pub fn natural(value: &Value) -> Option<u64> {
+    value.as_u64().or_else(|| integer(value)?.try_into().ok())
 }
 
 fn expect<T>(value: Option<T>, reader: Reader, expected: &dyn de::Expected) -> Result<T, Error> {
@@ -84,11 +94,11 @@ fn expect<T>(value: Option<T>, reader: Reader, expected: &dyn de::Expected) -> R
 impl<'de> de::Deserializer<'de> for Reader<'de> {
     type Error = Error;
 
-    only!(as_bool, visit_bool: deserialize_bool);
-    only!(as_u64, visit_u64: deserialize_u8 deserialize_u16 deserialize_u32 deserialize_u64);
-    only!(as_i64, visit_i64: deserialize_i8 deserialize_i16 deserialize_i32 deserialize_i64);
-    only!(as_f64, visit_f64: deserialize_f32 deserialize_f64);
-    only!(as_str, visit_str: deserialize_str deserialize_string deserialize_char deserialize_identifier);
+    only!(Value::as_bool, visit_bool: deserialize_bool);
+    only!(natural, visit_u64: deserialize_u8 deserialize_u16 deserialize_u32 deserialize_u64);
+    only!(integer, visit_i64: deserialize_i8 deserialize_i16 deserialize_i32 deserialize_i64);
+    only!(Value::as_f64, visit_f64: deserialize_f32 deserialize_f64);
+    only!(Value::as_str, visit_str: deserialize_str deserialize_string deserialize_char deserialize_identifier);
     serde::forward_to_deserialize_any!(bytes byte_buf unit unit_struct ignored_any);
 
     fn deserialize_any<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Error> {

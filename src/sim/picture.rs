@@ -9,6 +9,8 @@ use super::{ConsumerId, GroupId, PartitionId, ProducerId, Record, Sim, Time};
 pub const HOP: Time = Time::ms(400);
 /// The most marks drawn for one delivery, which keeps a consumer that catches up from hiding the stage.
 const MARKS_PER_DELIVERY: i64 = 100;
+/// More marks than this only cover each other.
+pub const MOST_MARKS: i64 = 12_000;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Leg {
@@ -55,22 +57,29 @@ impl Sim {
         counts
     }
 
+    /// Every record in flight or, when traffic would make more than [`MOST_MARKS`], an even sample of them.
     pub fn for_each_flight<'a>(&'a self, mut visit: impl FnMut(Flight<'a>)) {
         let (now, cluster) = (self.world.now, &self.world.cluster);
         let since = |start: Time| (now - start).0 as f32 / HOP.0 as f32;
+        let rate: i64 =
+            self.producers.iter().filter_map(|p| p.steady.as_ref()).map(|f| i64::from(f.traffic.rate)).sum();
+        let hops = 1 + self.live_groups().count() as i64;
+        let stride = 1 + rate * hops * HOP.0 / Time::seconds(MOST_MARKS).0;
+        // The same records stay in the sample from frame to frame.
+        let sampled = |from: i64, to: i64| ((from + stride - 1) / stride * stride..to).step_by(stride as usize);
         for partition in cluster.live_partitions() {
             let log = &cluster.partitions[partition].log;
-            let first = self.shown_end(partition);
-            for (offset, record) in (first..).zip(log.records(first..log.end)) {
+            for (offset, record) in sampled(self.shown_end(partition), log.end).filter_map(|o| Some((o, log.get(o)?))) {
                 let (leg, progress) = (Leg::ToLog(record.producer), since(record.appended));
                 visit(Flight { leg, partition, offset, record: Some(record), progress });
             }
             for group in &self.groups {
-                let deliveries = group.cursor(partition).into_iter().flat_map(|cursor| &cursor.deliveries);
-                for delivery in deliveries.skip_while(|d| d.at + HOP + HOP <= now).take_while(|d| d.at + HOP <= now) {
-                    let (leg, progress) = (Leg::ToConsumer(group.id, delivery.consumer), since(delivery.at + HOP));
-                    let offsets = &delivery.offsets;
-                    for offset in offsets.start.max(offsets.end - MARKS_PER_DELIVERY)..offsets.end {
+                let Some(deliveries) = group.cursor(partition).map(|cursor| &cursor.deliveries) else { continue };
+                let [first, last] = [HOP + HOP, HOP].map(|age| deliveries.partition_point(|d| d.at + age <= now));
+                for delivery in deliveries.range(first..last) {
+                    let (leg, offsets) = (Leg::ToConsumer(group.id, delivery.consumer), &delivery.offsets);
+                    for offset in sampled(offsets.start.max(offsets.end - MARKS_PER_DELIVERY), offsets.end) {
+                        let progress = since(delivery.at + HOP);
                         visit(Flight { leg, partition, offset, record: log.get(offset), progress });
                     }
                 }

@@ -146,9 +146,6 @@ settings! {
         "serializer" serializer: Serializer = Serializer::String, Kind::Choice(Serializer::NAMES);
         "partitioner" partitioner: Partitioner = Partitioner::Default, Kind::Choice(Partitioner::NAMES);
         "partitioner.ignore.keys" ignore_keys: bool = false, Kind::Flag;
-        "partitioner.adaptive.partitioning.enable" adaptive: bool = true, Kind::Flag;
-        "partitioner.availability.timeout.ms" availability_ms: i64 = 0, number(0, INT);
-        "sticky.partitioning.linger.ms" sticky_linger_ms: u32 = 10, number(0, 900_000);
         "acks" acks: Acks = Acks::All, Kind::Choice(Acks::NAMES);
         "enable.idempotence" idempotence: bool = true, Kind::Flag;
         "linger.ms" linger_ms: i64 = 5, number(0, INT);
@@ -163,6 +160,9 @@ settings! {
         "max.in.flight.requests.per.connection" max_in_flight: u32 = 5, number(1, 1000);
         "max.request.size" max_request_size: u32 = MIB as u32, number(1, MIB);
         "metadata.max.age.ms" metadata_age_ms: i64 = 300_000, number(100, INT);
+        "partitioner.adaptive.partitioning.enable" adaptive: bool = true, Kind::Flag;
+        "partitioner.availability.timeout.ms" availability_ms: i64 = 0, number(0, INT);
+        "sticky.partitioning.linger.ms" sticky_linger_ms: u32 = 10, number(0, 900_000);
         "app.clock.skew.ms" skew_ms: i64 = 0, number(-WEEK_MS * 520, WEEK_MS * 520);
     }
 }

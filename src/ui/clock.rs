@@ -65,7 +65,7 @@ pub fn work(session: &mut Session, wall_ms: f64) -> Result<(), ScenarioError> {
 fn frame(at: f64) {
     FRAME_ASKED.set(false);
     let (next, publish) = lab::with(|lab| {
-        let (was_playing, was_seeking) = (lab.playing, !lab.session.has_arrived());
+        let (was_playing, was_seeking, was_resting) = (lab.playing, !lab.session.has_arrived(), lab.pace.resting);
         let elapsed =
             lab.pace.frame_at.replace(at).map_or(0.0, |previous| (at - previous).clamp(0.0, LONGEST_FRAME_MS));
         if was_seeking {
@@ -74,8 +74,7 @@ fn frame(at: f64) {
             lab.play(elapsed)
         }
         let next = lab.next(stage::draw(lab) > 0);
-        let settled =
-            next == Next::Sleep && (elapsed > 0.0 || lab.playing) || was_playing != lab.playing || was_seeking;
+        let settled = next == Next::Sleep && (!was_resting || lab.playing) || was_playing != lab.playing || was_seeking;
         if next == Next::Sleep {
             lab.pace.frame_at = None;
         }
@@ -86,7 +85,9 @@ fn frame(at: f64) {
         }
         (next, due.then_some(!settled))
     });
-    publish.map(region::publish);
+    if let Some(tick) = publish {
+        region::publish(tick);
+    }
     match next {
         Next::Frame => wake(),
         Next::Timer => ON_TIMER.with(|callback| {

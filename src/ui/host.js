@@ -217,7 +217,8 @@ const host = {
       const result = call(name, json, file);
       return typeof result === 'string' ? JSON.parse(result) : result.then(JSON.parse);
     };
-    window.partitionLab = Object.freeze({
+    /** @type {PartitionLab.Api} */
+    const api = {
       partition: (input) => run('partition', input),
       assign: (input) => run('assign', input),
       load: (scenario) => run('load', scenario),
@@ -225,7 +226,8 @@ const host = {
       stats: () => run('stats'),
       simulate: (scenario, seconds) => run('simulate', { scenario, seconds }),
       analyzeKeys: (file, options) => run('analyzeKeys', options, file instanceof Blob ? file : undefined),
-    });
+    };
+    window.partitionLab = Object.freeze(api);
   },
 };
 

@@ -4,7 +4,7 @@
 
 use super::lab::{self, Lab};
 use super::{dom::El, host};
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 use yew::html::Scope;
 use yew::{Component, Context, Html, Properties, html};
 
@@ -38,18 +38,23 @@ pub fn region_then(pace: Pace, view: fn(&Lab) -> El, after: Option<fn()>) -> Htm
     html! { <Region {view} {pace} {after} /> }
 }
 
+/// A region rests this many times as long as it took to render, so that a crowded stage leaves time for frames.
+const REST: f64 = 5.0;
+
 thread_local! {
-    static MOUNTED: RefCell<(usize, Vec<(usize, Scope<Region>)>)> = RefCell::default();
+    static MOUNTED: RefCell<Vec<(usize, Scope<Region>)>> = RefCell::default();
+    static CREATED: Cell<usize> = const { Cell::new(0) };
 }
 
 /// Renders every region or, for a tick of the clock, those that are due.
 pub fn publish(tick: bool) {
-    MOUNTED.with_borrow(|(_, mounted)| mounted.iter().for_each(|(_, scope)| scope.send_message(tick)));
+    MOUNTED.with_borrow(|mounted| mounted.iter().for_each(|(_, scope)| scope.send_message(tick)));
 }
 
 pub struct Region {
     id: usize,
-    rendered_at: f64,
+    began_at: Cell<f64>,
+    due_at: f64,
 }
 
 impl Component for Region {
@@ -57,32 +62,32 @@ impl Component for Region {
     type Properties = Props;
 
     fn create(context: &Context<Self>) -> Self {
-        MOUNTED.with_borrow_mut(|(id, mounted)| {
-            *id += 1;
-            mounted.push((*id, context.link().clone()));
-            Self { id: *id, rendered_at: 0.0 }
-        })
+        let id = CREATED.replace(CREATED.get() + 1);
+        MOUNTED.with_borrow_mut(|mounted| mounted.push((id, context.link().clone())));
+        Self { id, began_at: Cell::default(), due_at: 0.0 }
     }
 
-    fn update(&mut self, context: &Context<Self>, tick: bool) -> bool {
-        !tick
-            || match context.props().pace {
-                Pace::Still => false,
-                Pace::Slow => host::now() - self.rendered_at > 250.0,
-                Pace::Fast => true,
-            }
+    fn update(&mut self, _: &Context<Self>, tick: bool) -> bool {
+        !tick || host::now() >= self.due_at
     }
 
     fn view(&self, context: &Context<Self>) -> Html {
+        self.began_at.set(host::now());
         lab::read(context.props().view).into()
     }
 
     fn rendered(&mut self, context: &Context<Self>, _: bool) {
-        self.rendered_at = host::now();
         context.props().after.inspect(|after| after());
+        let least = match context.props().pace {
+            Pace::Still => f64::INFINITY,
+            Pace::Slow => 250.0,
+            Pace::Fast => 0.0,
+        };
+        let now = host::now();
+        self.due_at = now + (REST * (now - self.began_at.get())).max(least);
     }
 
     fn destroy(&mut self, _: &Context<Self>) {
-        MOUNTED.with_borrow_mut(|(_, mounted)| mounted.retain(|(id, _)| *id != self.id));
+        MOUNTED.with_borrow_mut(|mounted| mounted.retain(|(id, _)| *id != self.id));
     }
 }

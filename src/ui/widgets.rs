@@ -255,7 +255,7 @@ pub fn copy(text: String) {
 /// A button that opens a file.
 pub fn file_button(label: Message, opened: fn(web_sys::File)) -> El {
     let handler = move |event| {
-        field_of(&event).files().and_then(|files| files.get(0)).map(opened);
+        field_of(&event).files().and_then(|files| files.get(0)).into_iter().for_each(opened);
         field_of(&event).set_value("");
     };
     el("label.button")

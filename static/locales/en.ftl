@@ -190,7 +190,7 @@ heat-legend = Each cell is a partition, with its reader in { $group }.
 record-title = { $key } at offset { $offset }
 skip-wait = { $what } Click to skip the wait.
 status-idle = idle
-status-joining = waiting for partitions
+status-joining = joining
 status-evicted = evicted
 life-stalled = stalled
 life-crashed = crashed
@@ -345,7 +345,7 @@ newest-records = Newest records
 
 ## Why? for groups
 
-grant-run = Range splits each topic by itself: { $partitions } partitions over { $subscribers } subscribers in name order. Number { $seat } gets { $first } to { $last }.
+grant-run = Range splits each topic by itself, in name order. Of { $partitions } partitions, subscriber { $seat } of { $subscribers } gets P{ $first } to P{ $last }.
 grant-dealt = Round robin deals all partitions around the { $members } members in name order, passing over those not subscribed. Card { $card } fell to seat { $seat }.
 grant-kept = It owned this partition before, and balance did not need it moved.
 grant-below-quota = The partition was free, and this member had fewer than its fair share of { $quota }.
@@ -812,7 +812,7 @@ assign-repeated-member = The member id “{ $id }” appears twice.
 scenario-too-large = The scenario is over the limit of { $limit } MiB.
 scenario-not-text = The file is not UTF-8 text. Save it as UTF-8 and open it again.
 scenario-not-json = This is not valid JSON: { $detail }.
-scenario-no-version = This is not a Partition Lab scenario or lesson: it has no format `version`.
+scenario-no-version = This is not a Partition Lab scenario or lesson: it has no whole number as its format `version`.
 scenario-newer = This was saved in format version { $version }, by a newer Partition Lab. This one reads up to version { $supported }.
 scenario-invalid = This does not follow the format: { $detail }.
 scenario-too-many-commands = A scenario is limited to { $limit } commands.

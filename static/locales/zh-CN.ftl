@@ -339,7 +339,7 @@ newest-records = 最新消息
 
 ## Why? for groups
 
-grant-run = range 对每个主题单独切分：{ $partitions } 个分区按名称顺序分给 { $subscribers } 个订阅者，第 { $seat } 位得到 { $first } 至 { $last }。
+grant-run = range 按名称顺序对每个主题单独切分：{ $partitions } 个分区分给 { $subscribers } 个订阅者，第 { $seat } 位得到 P{ $first } 至 P{ $last }。
 grant-dealt = roundrobin 按名称顺序把所有分区轮流发给 { $members } 个成员，跳过未订阅者。第 { $card } 张发到了第 { $seat } 位。
 grant-kept = 它原本就拥有该分区，而且不移动也能保持均衡。
 grant-below-quota = 该分区无主，而这个成员还没拿够应得的 { $quota } 个。
@@ -803,7 +803,7 @@ assign-repeated-member = 成员 ID“{ $id }”出现了两次。
 scenario-too-large = 场景超过了 { $limit } MiB 的上限。
 scenario-not-text = 文件不是 UTF-8 文本。请另存为 UTF-8 后再打开。
 scenario-not-json = 这不是有效的 JSON：{ $detail }。
-scenario-no-version = 这不是 Partition Lab 的场景或课程：缺少格式版本 `version`。
+scenario-no-version = 这不是 Partition Lab 的场景或课程：缺少整数形式的格式版本 `version`。
 scenario-newer = 它由更新的 Partition Lab 以格式版本 { $version } 保存，本页最高支持版本 { $supported }。
 scenario-invalid = 内容不符合格式：{ $detail }。
 scenario-too-many-commands = 一个场景最多包含 { $limit } 条命令。

@@ -97,6 +97,8 @@ fn what_is_ambiguous_or_broken_is_named() {
         ("a \nb \n", unsure(Doubt::Spaces)),
         ("key,count\na,1\nb,1.5\nc,2\n", KeysError::BadCount { line: 3, text: "1.5".into() }),
         ("key,count\na,1\nb,2\nAcme, Inc,4\nc,1\n", KeysError::BadCount { line: 4, text: " Inc".into() }),
+        ("key,count\na,#N/A\nb,1\nc,2\n", KeysError::BadCount { line: 2, text: "#N/A".into() }),
+        ("a,n/a\nb,1\nc,2\n", KeysError::BadCount { line: 1, text: "n/a".into() }),
         ("a\0b\0", KeysError::Binary),
         ("\n \n", KeysError::Empty),
         (&"k".repeat(65_537), KeysError::KeyTooLong { line: 1 }),

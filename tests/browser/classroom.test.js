@@ -52,6 +52,8 @@ test('every lesson opens, and "Show me" or the right choice solves its challenge
     for (const [index, step] of steps.entries()) {
       await onStep(page, index + 1);
       assert.equal((await page.locator('.spot').count()) > 0, Boolean(step.focus), `${name} ${index}`);
+      const scrolls = await page.locator('.stage-frame').evaluate((frame) => frame.scrollHeight - frame.clientHeight);
+      assert.equal(scrolls, 0, `${name} ${index} does not fit`);
       if (step.solution) {
         await press(page, 'Show me');
         if (step.speed < 30 || !step.speed) await choose(page, 'Speed', { label: '30×' });

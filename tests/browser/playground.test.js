@@ -44,9 +44,9 @@ test('clients, serializers, no key and invisible characters', async () => {
   await choose(page, 'Client', 'librdkafka');
   await shows(page, '.why', 'treats the empty key as no key');
   await choose(page, 'Client', 'java');
-  await page.getByLabel('No key').check();
+  await page.getByRole('checkbox', { name: 'No key' }).check();
   await shows(page, '.why', 'sticks to one random partition');
-  await page.getByLabel('No key').uncheck();
+  await page.getByRole('checkbox', { name: 'No key' }).uncheck();
   await unfold(page, 'More fields');
   await choose(page, 'Serializer', 'int');
   await send(page, 'x');
@@ -79,7 +79,7 @@ test('three-consumers shows one owner per partition', async () => {
   await page.locator('.line').nth(4).waitFor({ state: 'attached' });
   assert.equal(await page.locator('.line').count(), 5);
   await page.locator('.grip').last().dispatchEvent('click');
-  await shows(page, '.why', 'Number 2 gets 1 to 1');
+  await shows(page, '.why', 'subscriber 2 of 2 gets P1 to P1');
 });
 
 test('a pattern shows its matches, and mixing subscriptions is refused', async () => {
@@ -107,9 +107,13 @@ test('pause stops every moving thing, and a rewind gives the same picture', asyn
   assert.ok(Math.abs(inFlight - 1000) <= 100);
   assert.ok(before.equals(await picture()));
   assert.equal((await stats(page)).timeMs, timeMs);
-  const at = (ms) => fill(page, 'Timeline', ms).then(picture);
+  const content = (stage) => stage.innerHTML + stage.querySelector('canvas').toDataURL();
+  const at = (ms) =>
+    fill(page, 'Timeline', ms)
+      .then(picture)
+      .then(() => page.locator('.stage').evaluate(content));
   const [first, other, again] = [await at(2000), await at(1000), await at(2000)];
-  assert.ok(first.equals(again) && !first.equals(other));
+  assert.ok(first === again && first !== other);
 });
 
 test('traffic, the planner and the category table', async () => {
@@ -126,7 +130,7 @@ test('traffic, the planner and the category table', async () => {
   await press(page, 'Dismiss');
   await choose(page, 'Partitioner', 'default');
   await unfold(page, 'Traffic');
-  await fill(page, 'One key and its weight a line', 'a 3\nb 1');
+  await page.getByRole('textbox', { name: 'One key and its weight a line' }).fill('a 3\nb 1');
   await press(page, 'Apply');
   await press(page, 'Add Partition');
   await shows(page, '.why', /of \d+ keys .* would move/);
@@ -181,7 +185,7 @@ test('a crash counts down, and the group can change protocol', async () => {
   await press(page, 'Next timer');
   await shows(page, '.members .card', /consumer-1.*P0 P1 P2/);
   await press(page, 'Ownership');
-  await shows(page, '.drawer', /3 moved/);
+  await shows(page, '.drawer', /2 moved/);
   await press(page, '--describe');
   await shows(page, '.drawer', /billing +orders +5 +0 +0 +0 +consumer-3-[0-9a-f-]{36} +\/127/);
   await press(page, /^billing/);

@@ -1,4 +1,5 @@
 use crate::lab::*;
+use partition_lab::analysis::{Skew, moves, snippet};
 use partition_lab::kafka::pattern::matches;
 use partition_lab::kafka::{Hash, Random};
 use partition_lab::scenario::{Run, Session, link};
@@ -185,6 +186,28 @@ fn state(sim: &Sim) -> String {
         .collect()
 }
 
+/// What the page reads must make sense in any state.
+fn check_views(sim: &Sim, seed: u32) {
+    let cluster = &sim.world.cluster;
+    assert!(!sim.is_quiet() || sim.waits().is_empty() && sim.in_flight() == 0, "seed {seed}");
+    sim.for_each_flight(|flight| assert!((0.0..1.0).contains(&flight.progress), "seed {seed}"));
+    for (id, topic) in cluster.live_topics() {
+        assert!(Skew::expected(sim, id).ratio() > 0.99 && Skew::observed(sim, id).ratio() > 0.99, "seed {seed}");
+        assert!(moves(sim, id, 20).iter().all(|key| key.to < 20), "seed {seed}");
+        for producer in sim.live_producers().filter(|producer| producer.settings.partitioner.name() != "category") {
+            assert!(
+                (producer.preview(id, None, 0, &sim.world).partition as usize) < topic.partitions.len(),
+                "seed {seed}"
+            );
+        }
+        for (group, &partition) in sim.live_groups().flat_map(|group| topic.partitions.iter().map(move |p| (group, p)))
+        {
+            assert!(sim.shown_next(group.id, partition) <= sim.shown_end(partition), "seed {seed}");
+        }
+    }
+    assert!(sim.live_groups().all(|group| snippet::describe(sim, group).len() <= 1 + cluster.partitions.len()));
+}
+
 fn random_run(seed: u32, commands: u32) -> (Lab, Vec<(Time, String)>) {
     let mut random = Random::new(seed, 3);
     let topics = json!([{"name": "orders", "partitions": 3, "replicas": 1 + seed % 3}]);
@@ -198,7 +221,7 @@ fn random_run(seed: u32, commands: u32) -> (Lab, Vec<(Time, String)>) {
         }
         lab.wait(pick(&mut random, json!([0.0, 0.0007, 0.1, 2.0, 9.0])).as_f64().unwrap());
         check_accounts(lab.sim(), seed);
-        (lab.sim().waits(), lab.sim().in_flight(), lab.sim().is_quiet());
+        check_views(lab.sim(), seed);
         if step % 40 == 39 {
             states.push((lab.wait(0.5).sim().now(), state(lab.sim())));
             lab.wait(0.5);

@@ -1,15 +1,15 @@
 //! Counts as spreadsheets write them.
 
-/// A whole number, with or without grouping (`1,234`) or a zero fraction (`14.0`). Semicolon files swap the marks.
+/// A whole number, with or without grouping (`1,234`) or a zero fraction (`14.0`). Semicolon files group with points.
 #[inline]
 pub fn parse(text: &str, separator: &str) -> Option<u64> {
     let text = text.trim();
     text.parse().ok().or_else(|| {
-        let (group, decimal) = if separator == ";" { ('.', ',') } else { (',', '.') };
-        let (whole, fraction) = text.split_once(decimal).unwrap_or((text, "0"));
-        let groups: Vec<&str> = whole.split([group, ' ', '\'', '\u{a0}', '\u{202f}']).collect();
+        let whole = [".0", ".00", ",0", ",00"].iter().find_map(|zero| text.strip_suffix(zero)).unwrap_or(text);
+        let mark = if separator == ";" { '.' } else { ',' };
+        let groups: Vec<&str> = whole.split([mark, ' ', '\'', '\u{a0}', '\u{202f}']).collect();
         let grouped = groups.len() == 1 || groups[0].len() <= 3 && groups[1..].iter().all(|digits| digits.len() == 3);
-        groups.concat().parse().ok().filter(|_| grouped && matches!(fraction, "0" | "00"))
+        groups.concat().parse().ok().filter(|_| grouped)
     })
 }
 
@@ -17,6 +17,13 @@ pub fn parse(text: &str, separator: &str) -> Option<u64> {
 pub fn is_numeric(text: &str) -> bool {
     text.chars().any(|c| c.is_ascii_digit())
         && text.chars().all(|c| c.is_ascii_digit() || c.is_whitespace() || ".,'+-%".contains(c))
+}
+
+/// Whether a cell above a column of counts is a count gone wrong, rather than its heading.
+pub fn is_spoiled(text: &str) -> bool {
+    let text = text.trim().to_lowercase();
+    let missing = ["nan", "inf", "infinity", "n/a", "na", "null", "-"].contains(&text.as_str());
+    missing || text.len() > 1 && text.starts_with('#') || text.ends_with(char::is_numeric) && !text.contains('_')
 }
 
 /// The label of a row that adds up the others.

@@ -56,7 +56,9 @@ pub fn propose(text: &str) -> Proposal {
     let rows = sample(text, &layout, SAMPLE_ROWS);
     let keys = || rows.iter().skip(layout.skip).filter_map(|row| row.get(layout.key_column));
     let padded = most(keys().filter(|key| key.trim().len() != key.len()).count(), keys().count());
-    let doubt = doubt.or(padded.then_some(Doubt::Spaces));
+    let quoted =
+        layout.format == Format::Console && most(keys().filter(|key| key.starts_with("\"{")).count(), keys().count());
+    let doubt = doubt.or(padded.then_some(Doubt::Spaces)).or(quoted.then_some(Doubt::Quotes));
     (layout, doubt)
 }
 
@@ -136,7 +138,12 @@ fn table(text: &str, separator: &str) -> Option<Proposal> {
     let top = || (first..rows.len().min(TITLE_ROWS + 1)).filter(|&row| filled(&rows[row]) > 1);
     let is_header = |&row: &usize| names(row, KEY_NAMES).or(names(row, COUNT_NAMES)).is_some() && !is_data(&row);
     let header = match top().find(|row| is_data(row) && (row + 1 == rows.len() || is_data(&(row + 1)))) {
-        Some(data) => top().rfind(|&row| row < data && !is_data(&row)),
+        Some(data) => {
+            // A first row whose count is spoiled must fail as data, not pass for the header.
+            let spoiled = |row: usize| numbers.iter().any(|&column| count::is_spoiled(cell(row, column)));
+            let above = || top().filter(|&row| row < data && !is_data(&row));
+            above().rfind(|row| is_header(row) && !spoiled(*row)).or_else(|| above().rfind(|&row| !spoiled(row)))
+        }
         None => top().find(|row| is_header(row) && rows[*row].iter().all(|cell| cell.len() < 40)),
     };
     layout.skip = header.map_or_else(|| (0..first).find(is_data).unwrap_or(first), |header| header + 1);

@@ -12,8 +12,6 @@ use web_sys::{CanvasRenderingContext2d, HtmlCanvasElement};
 
 /// Up to this many records carry their key as a label.
 const MOST_LABELS: usize = 24;
-/// More marks than this only cover each other.
-const MOST_MARKS: usize = 12_000;
 
 #[derive(Default)]
 struct Painter {
@@ -110,7 +108,7 @@ impl Painter {
         .round();
         for (batch, colour) in self.batches.iter().zip(COLOURS).filter(|(batch, _)| !batch.is_empty()) {
             context.set_fill_style_str(colour);
-            for centre in batch.chunks_exact(2).step_by(count.div_ceil(MOST_MARKS)) {
+            for centre in batch.chunks_exact(2) {
                 context.fill_rect(f64::from(centre[0]) - size / 2.0, f64::from(centre[1]) - size / 2.0, size, size);
             }
         }

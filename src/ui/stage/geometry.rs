@@ -1,12 +1,12 @@
 //! Where the browser has laid out the things that lines and records run between.
 
 use crate::sim::{ConsumerId, GroupId, PartitionId, ProducerId};
-use crate::ui::{clock, host, region};
+use crate::ui::{clock, host, lab, region};
 use std::cell::RefCell;
 use wasm_bindgen::prelude::*;
 use web_sys::Element;
 
-const SLOT_WIDTH: f32 = 4.2;
+const SLOT_WIDTH: f32 = 3.65;
 
 #[derive(Clone, Copy, Default, PartialEq)]
 pub struct Rect {
@@ -107,7 +107,8 @@ pub fn measure() {
     }
     if GEOMETRY.with_borrow(|old| *old != geometry) {
         GEOMETRY.set(geometry);
-        region::publish(true);
+        // While the clock runs, the next tick draws the lines.
+        region::publish(!lab::read(|lab| lab.pace.resting));
         clock::wake();
     }
 }

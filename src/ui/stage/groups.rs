@@ -85,7 +85,7 @@ fn group_box(scene: &Scene, group: &Group, number: usize, total: usize) -> El {
         )
         .maybe((idle > 1).then(|| el("b.warn").child(m!("idle-count", idle, count = group.live_consumers().count()))));
     let earliest = group.settings.reset == OffsetReset::Earliest && group.protocol() != Protocol::Share;
-    let processed = lab.sim().shown_processed(id);
+    let processed = if total > MOST_CARDS { vec![0; group.consumers.len()] } else { lab.sim().shown_processed(id) };
     let cards = group
         .live_consumers()
         .map(|(c, consumer)| card(scene, group, (c, consumer), processed[c], total).key(c.index()));

@@ -148,9 +148,20 @@ fn play(lab: &mut Lab, step: &Step) {
 /// Selects what the step talks about, and opens its chart.
 pub fn stage_step(lab: &mut Lab) {
     let Some(step) = lab.course.as_ref().map(Course::step) else { return };
-    let selection = step.focus.as_deref().and_then(|name| Selection::named(lab.sim(), name));
+    // Why? would give a prediction away.
+    let selection = step
+        .focus
+        .as_deref()
+        .filter(|_| step.kind != StepKind::Predict)
+        .and_then(|name| Selection::named(lab.sim(), name));
     lab.chart = step.chart.as_deref().and_then(|chart| chart.parse().ok());
     lab.select(selection.unwrap_or_default());
+    lab::spawn(async {
+        host::breathe().await;
+        host::find(".compose .fold.spot")
+            .filter(|_| !host::media("(width < 1000px)"))
+            .inspect(|fold| fold.scroll_into_view());
+    });
 }
 
 pub fn turn(lab: &mut Lab, forward: bool) {
@@ -218,8 +229,7 @@ pub fn band(lab: &Lab) -> El {
 
     let verdict = lesson.revealed_at(index).and_then(|question| {
         let right = lesson.steps[question].right_choice(&scripted)?;
-        let answer = String::from(scripted.fill(lesson.steps[question].choices[right].text.get(words::language())))
-            .replace('`', "");
+        let answer = scripted.fill(lesson.steps[question].choices[right].text.get(words::language())).replace('`', "");
         Some(match course.answer(question) {
             Some(chosen) if chosen == right => el("b.good").child(m!("predicted-right", answer)),
             Some(_) => el("b.warn").child(m!("predicted-wrong", answer)),

@@ -4,7 +4,7 @@ use super::{Why, group, link, route, waiting};
 use crate::analysis::Skew;
 use crate::sim::producer::{BlockedOn, Producer};
 use crate::sim::waits::Owner;
-use crate::sim::{BrokerId, Fault, PartitionId, RoutedBy, TopicId};
+use crate::sim::{BrokerId, EPOCH_MS, Fault, PartitionId, RoutedBy, Time, TopicId};
 use crate::ui::dom::{El, el};
 use crate::ui::lab::Lab;
 use crate::ui::selection::Selection;
@@ -129,7 +129,7 @@ pub fn partition(lab: &Lab, id: PartitionId) -> Why {
             Some(m!("why-under-minimum", count = partition.in_sync().count(), minimum = settings.min_in_sync))
         }
         Some(_) => (log.end - partition.high_watermark > 0
-            && partition.in_sync().any(|r| sim.now() - r.caught_up > crate::sim::Time::ms(100) && r.end < log.end))
+            && partition.in_sync().any(|r| sim.now() - r.caught_up > Time::ms(100) && r.end < log.end))
         .then(|| m!("why-watermark", count = log.end - partition.high_watermark)),
     };
     let lost = (partition.lost > 0).then(|| {
@@ -146,7 +146,7 @@ pub fn partition(lab: &Lab, id: PartitionId) -> Why {
         .maybe(sim.live_groups().next().is_none().then(|| paragraph(m!("why-no-groups"))));
     let brokers = |wanted: &dyn Fn(bool) -> bool| {
         let replicas = partition.replicas.iter().filter(|replica| wanted(replica.in_sync));
-        widgets::show_numbers(&replicas.map(|replica| replica.broker.0.into()).collect::<Vec<_>>())
+        replicas.map(|replica| format!("B{}", replica.broker.0)).collect::<Vec<_>>().join(" ")
     };
     let details = facts(vec![
         (
@@ -163,17 +163,21 @@ pub fn partition(lab: &Lab, id: PartitionId) -> Why {
     ]);
     let row = |offset: i64| {
         let record = log.get(offset)?;
-        let since = words::clock(crate::sim::Time::ms((record.timestamp - crate::sim::EPOCH_MS).clamp(-1, 1 << 40)));
-        let time = if record.timestamp < crate::sim::EPOCH_MS { record.timestamp.to_string() } else { since };
+        // On the run's own clock, unless it is nowhere near.
+        let since = record.timestamp - EPOCH_MS;
+        let time = match since.abs() {
+            0..86_400_000 => format!("{}{}", if since < 0 { "−" } else { "" }, words::clock(Time::ms(since.abs()))),
+            _ => record.timestamp.to_string(),
+        };
         Some(vec![
             link(offset.to_string(), Selection::Record(id, offset)).into(),
             key_of(record).into(),
-            format!("{time} {}", record.clock).into(),
+            el("span").child(time).child(" ").child(el("small").child(record.clock.name())).into(),
         ])
     };
     let rows: Vec<_> = std::iter::once(headings(&["offset", "key", "timestamp"]))
         .chain(log.detailed().rev().take(LISTED).filter_map(row))
         .collect();
     let newest = (rows.len() > 1).then(|| widgets::table(t!("newest-records"), rows));
-    Why::new(world.cluster.list(&[id]), reasons).with(el("div.stack").child(details).maybe(newest))
+    Why::new(world.cluster.list(&[id]), reasons).with(el("div.stack").maybe(newest).child(details))
 }

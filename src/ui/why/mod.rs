@@ -58,7 +58,10 @@ pub fn view(lab: &Lab) -> El {
     };
     let close = (lab.selection != Selection::Draft)
         .then(|| icon_button("close", t!("deselect")).click(|lab| lab.select(Selection::Draft)));
-    let head = el("header").child(el("h2").child(m!("why"))).child(el("h3").child(why.title)).maybe(close);
+    let head = el("header")
+        .child(el("h2").child(m!("why")))
+        .maybe((!why.title.is_empty()).then(|| el("h3").child(why.title)))
+        .maybe(close);
     let body = el("div.stack")
         .key(lab.revision + lab.edits.serial)
         .child(why.reasons)

@@ -66,6 +66,9 @@ fn steps(key: Option<&Key>, route: Route, partition: u32) -> El {
 }
 
 pub fn draft(lab: &Lab) -> Why {
+    if !lab.draft.touched && (lab.course.is_some() || lab.sim().world.meter.total.sent > 0) {
+        return Why::new(String::new(), paragraph(m!("tour-select")));
+    }
     if !lab.draft.touched {
         let tour = ["tour-key", "tour-log", "tour-select"].map(|id| el("li").child(m!(id)));
         return Why::new(m!("tour-title"), el("ol.tour").children(tour.into_iter()));
