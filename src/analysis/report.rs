@@ -18,6 +18,13 @@ pub struct Question {
     pub may_split: bool,
 }
 
+impl Default for Question {
+    fn default() -> Self {
+        let (client, other_client) = (Client::Java, Client::Librdkafka);
+        Self { client, serializer: Serializer::String, partitions: 12, grown_to: 24, other_client, may_split: false }
+    }
+}
+
 /// Keys that the client does not hash have no partition, and are left out of `per_partition`.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[serde(rename_all = "camelCase")]

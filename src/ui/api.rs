@@ -49,7 +49,6 @@ fn parse<T: DeserializeOwned>(json: &str) -> Result<T, Message> {
 
 /// The options of `partition` and `analyzeKeys`.
 #[derive(Deserialize)]
-#[serde(deny_unknown_fields)]
 struct Routing {
     #[serde(default)]
     client: Client,

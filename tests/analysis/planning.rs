@@ -2,7 +2,7 @@ use partition_lab::analysis::compare::{Change, Rebalancing, end_of, outcome, req
 use partition_lab::analysis::{KeyCounts, Obstacle, Plan, Question, TARGET, plan};
 use partition_lab::kafka::assignor::Assignor;
 use partition_lab::kafka::pattern::matches;
-use partition_lab::kafka::{Client, Random, Serializer};
+use partition_lab::kafka::{Random, Serializer};
 use partition_lab::scenario::{Run, Scenario};
 use partition_lab::sim::{Population, Time};
 
@@ -12,15 +12,7 @@ fn planned(population: Population, may_split: bool) -> Plan {
 
 #[test]
 fn surnames_go_from_twice_the_mean_to_even_without_splitting() {
-    let (client, other_client) = (Client::Java, Client::Librdkafka);
-    let question = Question {
-        client,
-        serializer: Serializer::String,
-        partitions: 12,
-        grown_to: 24,
-        other_client,
-        may_split: false,
-    };
+    let question = Question::default();
     let report = KeyCounts::from_weights(&Population::Surnames.weights()).unwrap().report(&question).unwrap();
     assert_eq!(format!("{:.2}", report.skew.ratio()), "2.07");
     assert!((0.4..0.6).contains(&report.moved.0) && report.disagree.0 > 0.8);

@@ -14,8 +14,8 @@ use crate::ui::words::{self, m, t};
 
 /// Records a second in one lane above which single records cannot be read, and it becomes a bar.
 const FASTEST_CELLS: usize = 3;
-/// Up to this many cells of the heat strip carry their owner's name.
-const MOST_NAMED_CELLS: usize = 160;
+/// Past this many brokers, their names are shortened.
+const MOST_NAMED_BROKERS: usize = 6;
 
 /// What all lanes of one render share.
 struct Lanes<'a> {
@@ -64,8 +64,7 @@ pub fn view(scene: &Scene) -> El {
     };
     let broker_row =
         (!lab.by_broker).then(|| el("div.brokers").children(brokers().map(|(id, broker)| lanes.broker(id, broker))));
-    let named_for =
-        sim.live_groups().next().filter(|_| scene.dense && cluster.live_partitions().count() <= MOST_NAMED_CELLS);
+    let named_for = sim.live_groups().next().filter(|_| scene.dense && !scene.vast);
     let foot = el("div.row.foot")
         .maybe(
             lab.topic().map(|topic| add_button(m!("partition")).click(move |lab| lab.select(Selection::Topic(topic)))),
@@ -84,14 +83,15 @@ pub fn view(scene: &Scene) -> El {
 impl Lanes<'_> {
     fn broker(&self, id: BrokerId, broker: &Broker) -> El {
         let lab = self.scene.lab;
+        let many = self.sim.world.cluster.brokers.len() > MOST_NAMED_BROKERS;
+        let name = if many { format!("B{}", id.0) } else { t!("broker", broker = id.0) };
         let state = match broker.fault {
             Fault::None => None,
             Fault::Hang => Some(m!("fault-hang")),
             Fault::Slow(ms) => Some(m!("fault-slow", ms)),
             Fault::Stop => Some(m!("fault-stop")),
         };
-        let face =
-            el("button.broker").class_if(state.is_some(), "trouble").child(el("i")).child(m!("broker", broker = id.0));
+        let face = el("button.broker").class_if(state.is_some(), "trouble").child(el("i")).child(name);
         let face = selects(lab, face.maybe(state.map(|state| el("b").child(state))), Selection::Broker(id));
         el("div").child(lab.spot(&format!("broker-{}", id.0), face)).child(self.scene.countdowns(Owner::Broker(id)))
     }
@@ -153,9 +153,12 @@ impl Lanes<'_> {
         let (lab, cluster) = (self.scene.lab, &self.sim.world.cluster);
         let (partition, (topic, number)) = (&cluster.partitions[id], cluster.name_of(id));
         let size = self.sim.shown_end(id) - partition.log.start;
-        let named = cluster.partitions.len() <= MOST_NAMED_CELLS;
-        let owner =
-            self.sim.live_groups().next().filter(|_| named).and_then(|g| Some(&g.consumers[g.cursor(id)?.owner?]));
+        let owner = self
+            .sim
+            .live_groups()
+            .next()
+            .filter(|_| !self.scene.vast)
+            .and_then(|g| Some(&g.consumers[g.cursor(id)?.owner?]));
         let mine = matches!(lab.selection, Selection::Consumer(g, c) if partition.readers.contains(&(g, c)));
         let cell = el("button.heat")
             .class_if(mine, "mine")
@@ -182,7 +185,9 @@ impl Lanes<'_> {
         };
         let marker = |(group, &next): (&&Group, &i64)| {
             let number = sim.live_groups().position(|other| other.id == group.id).filter(|_| groups.len() > 1);
-            el("i.marker").attr("style", format!("left:{}", position(next))).maybe(number.map(|n| (n + 1).to_string()))
+            el("i.marker")
+                .attr("style", format!("left:{};--row:{}", position(next), number.unwrap_or(0)))
+                .maybe(number.map(|n| (n + 1).to_string()))
         };
         let least = nexts.iter().copied().min().unwrap_or(end);
         let length = |to: i64| format!("width:{}", share((to - start) as f64, *longest as f64));

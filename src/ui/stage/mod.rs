@@ -18,20 +18,25 @@ use crate::sim::waits::{Owner, Timer, Wait};
 
 /// Past this many partitions, lanes become a heat strip.
 const MOST_LANES: usize = 24;
+/// Past this many, its cells are too small for their owner's name.
+const MOST_NAMED_CELLS: usize = 160;
 
 /// What the parts of the stage share during one render.
 struct Scene<'a> {
     lab: &'a Lab,
     waits: Vec<Wait>,
     dense: bool,
+    vast: bool,
 }
 
 pub fn view(lab: &Lab) -> El {
-    let dense = lab.sim().world.cluster.live_partitions().count() > MOST_LANES;
-    let scene = Scene { lab, waits: lab.sim().waits(), dense };
+    let partitions = lab.sim().world.cluster.live_partitions().count();
+    let (dense, vast) = (partitions > MOST_LANES, partitions > MOST_NAMED_CELLS);
+    let scene = Scene { lab, waits: lab.sim().waits(), dense, vast };
     let consumers: usize = lab.sim().live_groups().map(|group| group.live_consumers().count()).sum();
     el("section.stage")
         .class_if(dense, "dense")
+        .class_if(vast, "vast")
         .class_if(consumers > groups::MOST_CARDS, "crowded")
         .class_if(consumers > groups::MOST_IN_ONE_COLUMN, "two-columns")
         .attr("aria-label", t!("stage"))

@@ -3,7 +3,6 @@
 use super::keys_report;
 use crate::analysis::key_file::{Format, Layout, Preview};
 use crate::analysis::{Question, Report};
-use crate::kafka::{Client, Serializer};
 use crate::ui::dom::{El, el};
 use crate::ui::host;
 use crate::ui::lab::{self, Lab};
@@ -40,20 +39,12 @@ pub struct KeyFile {
 
 impl Default for KeyFile {
     fn default() -> Self {
-        let (client, other_client) = (Client::Java, Client::Librdkafka);
         Self {
             file: None,
             pasted: String::new(),
             encoding: ENCODINGS[0].into(),
             preview: None,
-            question: Question {
-                client,
-                serializer: Serializer::String,
-                partitions: 12,
-                grown_to: 24,
-                other_client,
-                may_split: false,
-            },
+            question: Question::default(),
             report: None,
             counted: false,
             progress: None,
@@ -301,11 +292,8 @@ pub fn view(lab: &Lab) -> El {
     let head = el("header").child(el("div").child(el("h2").child(m!("view-keys"))).child(hint(m!("keys-intro"))));
     let dropped = |event: web_sys::Event| {
         event.prevent_default();
-        event
-            .unchecked_ref::<web_sys::DragEvent>()
-            .data_transfer()
-            .and_then(|data| data.files()?.get(0))
-            .map(take_file);
+        let dropped = event.unchecked_ref::<web_sys::DragEvent>().data_transfer();
+        dropped.and_then(|data| data.files()?.get(0)).into_iter().for_each(take_file);
     };
     el("div.page.keys")
         .listen(ListenerKind::ondragover, Box::new(|event| event.prevent_default()))
