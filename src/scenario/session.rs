@@ -7,9 +7,9 @@ use crate::sim::{Command, Sim, Time};
 use std::rc::Rc;
 
 const UNDO_DEPTH: usize = 200;
-const MOST_SNAPSHOTS: u64 = 40;
-/// Snapshots copy the producers' buffers, so there are fewer while those are full.
-const SNAPSHOT_RECORDS: u64 = 1_000_000;
+const MOST_SNAPSHOTS: usize = 40;
+/// There are fewer while the state is large, so that together they stay near this.
+const SNAPSHOT_BYTES: usize = 100 << 20;
 /// Events between two chances to take a snapshot.
 const SLICE: u64 = 10_000;
 /// A step gives up after this long without anything happening.
@@ -128,8 +128,7 @@ impl Session {
                 self.run.applied -= 1;
                 Rc::make_mut(&mut self.scenario).commands.remove(self.run.applied);
             }
-            let buffered: u64 = self.sim().producers.iter().map(|p| p.sent - p.acked - p.failed).sum();
-            let most = (SNAPSHOT_RECORDS / (buffered + 1)).clamp(2, MOST_SNAPSHOTS) as usize;
+            let most = (SNAPSHOT_BYTES / self.sim().bulk().max(1)).clamp(3, MOST_SNAPSHOTS);
             self.timeline.offer(self.run.sim.now(), self.work, &self.run, most);
             outcome?;
         }

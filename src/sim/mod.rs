@@ -157,6 +157,13 @@ impl Sim {
         self.world.journal.beats
     }
 
+    /// Roughly the bytes that a copy takes: the parts that grow with traffic.
+    pub fn bulk(&self) -> usize {
+        let buffered: u64 = self.producers.iter().map(|p| p.sent - p.acked - p.failed).sum();
+        let stored: usize = self.world.cluster.partitions.iter().map(|p| p.log.records(p.log.detailed()).len()).sum();
+        (buffered as usize + stored) * size_of::<Record>() + self.groups.iter().map(Group::bulk).sum::<usize>()
+    }
+
     fn close_second(&mut self) {
         let buffer_free = self.live_producers().map(Producer::buffer_free).sum();
         let unread = self.live_groups().map(|group| group.total_unread(&self.world)).sum();

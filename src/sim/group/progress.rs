@@ -122,6 +122,12 @@ fn add_range(ranges: &mut Vec<Range<i64>>, new: Range<i64>) {
 }
 
 impl Group {
+    pub(in crate::sim) fn bulk(&self) -> usize {
+        let deliveries =
+            self.cursors.iter().map(|cursor| size_of::<Cursor>() + cursor.deliveries.len() * size_of::<Delivery>());
+        deliveries.chain(self.order.newest.iter().map(|keys| size_of_val(&keys[..]))).sum()
+    }
+
     pub fn cursor(&self, partition: PartitionId) -> Option<&Cursor> {
         self.cursors.get(partition.index())
     }
