@@ -10,7 +10,9 @@ pub const HOP: Time = Time::ms(400);
 /// The most marks drawn for one delivery, which keeps a consumer that catches up from hiding the stage.
 const MARKS_PER_DELIVERY: i64 = 100;
 /// More marks than this only cover each other.
-pub const MOST_MARKS: i64 = 12_000;
+const MOST_MARKS: i64 = 12_000;
+/// Past this many partitions the stage is all small print, and a tenth as many marks already hide it.
+pub const VAST: usize = 160;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Leg {
@@ -57,14 +59,15 @@ impl Sim {
         counts
     }
 
-    /// Every record in flight or, when traffic would make more than [`MOST_MARKS`], an even sample of them.
+    /// Every record in flight or, when traffic would make too many marks, an even sample of them.
     pub fn for_each_flight<'a>(&'a self, mut visit: impl FnMut(Flight<'a>)) {
         let (now, cluster) = (self.world.now, &self.world.cluster);
         let since = |start: Time| (now - start).0 as f32 / HOP.0 as f32;
         let rate: i64 =
             self.producers.iter().filter_map(|p| p.steady.as_ref()).map(|f| i64::from(f.traffic.rate)).sum();
         let hops = 1 + self.live_groups().count() as i64;
-        let stride = 1 + rate * hops * HOP.0 / Time::seconds(MOST_MARKS).0;
+        let most = if cluster.live_partitions().count() > VAST { MOST_MARKS / 10 } else { MOST_MARKS };
+        let stride = 1 + rate * hops * HOP.0 / Time::seconds(most).0;
         // The same records stay in the sample from frame to frame.
         let sampled = |from: i64, to: i64| ((from + stride - 1) / stride * stride..to).step_by(stride as usize);
         for partition in cluster.live_partitions() {

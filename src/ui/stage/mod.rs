@@ -14,12 +14,11 @@ use super::dom::{El, el};
 use super::lab::Lab;
 use super::widgets::{button, icon};
 use super::words::{self, t};
+use crate::sim::picture::VAST;
 use crate::sim::waits::{Owner, Timer, Wait};
 
 /// Past this many partitions, lanes become a heat strip.
 const MOST_LANES: usize = 24;
-/// Past this many, its cells are too small for their owner's name.
-const MOST_NAMED_CELLS: usize = 160;
 
 /// What the parts of the stage share during one render.
 struct Scene<'a> {
@@ -31,7 +30,7 @@ struct Scene<'a> {
 
 pub fn view(lab: &Lab) -> El {
     let partitions = lab.sim().world.cluster.live_partitions().count();
-    let (dense, vast) = (partitions > MOST_LANES, partitions > MOST_NAMED_CELLS);
+    let (dense, vast) = (partitions > MOST_LANES, partitions > VAST);
     let scene = Scene { lab, waits: lab.sim().waits(), dense, vast };
     let consumers: usize = lab.sim().live_groups().map(|group| group.live_consumers().count()).sum();
     el("section.stage")

@@ -171,7 +171,7 @@ pub fn stored(lab: &Lab, id: PartitionId, offset: i64) -> Why {
         (offset >= partition.high_watermark)
             .then(|| paragraph(m!("record-uncommitted", watermark = partition.high_watermark))),
     );
-    Why::new(title, reasons).with(el("div.stack").child(facts(rows)).children(fates))
+    Why::new(title, reasons).with(el("div.stack").children(fates).child(facts(rows)))
 }
 
 fn fate(group: &Group, partition: PartitionId, offset: i64) -> Option<Message> {
