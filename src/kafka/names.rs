@@ -41,6 +41,11 @@ pub fn collide(a: &str, b: &str) -> bool {
     a.replace('.', "_") == b.replace('.', "_")
 }
 
+/// Reads a partition as Kafka prints it: `orders-4`.
+pub fn split_partition(name: &str) -> Option<(&str, u32)> {
+    name.rsplit_once('-').and_then(|(topic, number)| Some((topic, number.parse().ok()?)))
+}
+
 pub fn is_internal(topic: &str) -> bool {
     matches!(topic, "__consumer_offsets" | "__transaction_state" | "__share_group_state")
 }

@@ -210,10 +210,6 @@ impl Session {
         *self = Self { undo: std::mem::take(&mut self.undo), ..other };
     }
 
-    pub fn mark_imported_keys(&mut self) {
-        Rc::make_mut(&mut self.scenario).imported_keys = true;
-    }
-
     /// Whether a command has been issued since it was opened.
     pub fn has_acted(&self) -> bool {
         self.acted

@@ -1,5 +1,6 @@
 //! The subject of Why?.
 
+use crate::kafka::names::split_partition;
 use crate::sim::group::Life;
 use crate::sim::{BrokerId, ConsumerId, GroupId, PartitionId, ProducerId, Sim, TopicId};
 
@@ -26,7 +27,7 @@ impl Selection {
     /// What a lesson means by a name: `orders`, `orders-4`, `broker-1`, or a producer, group or consumer.
     pub fn named(sim: &Sim, name: &str) -> Option<Self> {
         let cluster = &sim.world.cluster;
-        let numbered = name.rsplit_once('-').and_then(|(owner, number)| Some((owner, number.parse::<usize>().ok()?)));
+        let numbered = split_partition(name).map(|(owner, number)| (owner, number as usize));
         (cluster.topic_named(name).ok().map(Self::Topic))
             .or(sim.producer_named(name).ok().map(Self::Producer))
             .or(sim.group_named(name).ok().map(Self::Group))

@@ -99,6 +99,14 @@ struct Seen {
 }
 
 impl Cursor {
+    pub fn was_skipped(&self, offset: i64) -> bool {
+        self.skipped.iter().any(|offsets| offsets.contains(&offset))
+    }
+
+    pub fn was_repeated(&self, offset: i64) -> bool {
+        self.twice.iter().any(|offsets| offsets.contains(&offset))
+    }
+
     pub(super) fn truncate(&mut self, end: i64) {
         (self.next, self.reached) = (self.next.min(end), self.reached.min(end));
         self.deliveries.retain(|delivery| delivery.offsets.end <= end);

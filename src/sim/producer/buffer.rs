@@ -206,12 +206,6 @@ impl Producer {
             self.report(Receipt { record, topic, partition, at: world.now, result: Err(error) }, world);
         }
     }
-
-    /// Records that wait in the buffer or for an answer, with their partitions.
-    pub fn waiting_records(&self) -> impl Iterator<Item = (PartitionId, &Record)> {
-        let live = self.batches().filter(|batch| !batch.expired);
-        live.flat_map(|batch| batch.records.iter().map(|record| (batch.partition, record)))
-    }
 }
 
 /// One topic's queues, as the keyless rules see them.

@@ -1,6 +1,7 @@
 //! Controls for groups and consumers.
 
 use super::subscription;
+use crate::kafka::names::split_partition;
 use crate::sim::group::{Consumer, Group, Life};
 use crate::sim::{Action, Command, Config, ConsumerSettings, ConsumerSpec, GroupSpec, Offset, Protocol, Settings};
 use crate::ui::dom::{El, el};
@@ -145,8 +146,7 @@ fn seek(lab: &Lab, consumer: &Consumer) -> El {
     let first = consumer.claims.first().map_or_else(String::new, |claim| cluster.list(&[claim.partition]));
     let to_command = move |fields: &Fields, to| {
         let text = fields.text("partition");
-        let (topic, number) =
-            text.trim().rsplit_once('-').and_then(|(topic, n)| Some((topic, n.parse().ok()?))).unwrap_or((&text, 0));
+        let (topic, number) = split_partition(text.trim()).unwrap_or((&text, 0));
         Command::Seek { consumer: name.clone(), topic: topic.into(), partition: number, to }
     };
     let partition = labelled(m!("partition"), widgets::input("text").attr("name", "partition").attr("value", first));

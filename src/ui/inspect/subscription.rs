@@ -1,6 +1,7 @@
 //! A consumer's subscription: a list of topics, a pattern, or `assign()`.
 
 use crate::kafka::assignor::Partitions;
+use crate::kafka::names::split_partition;
 use crate::sim::group::Consumer;
 use crate::sim::{Command, Subscription};
 use crate::ui::dom::{El, el};
@@ -20,7 +21,7 @@ fn read(kind: &str, fields: &Fields) -> Result<Subscription, Message> {
         "assign" => {
             let mut partitions = Partitions::new();
             for text in parse_list(&text) {
-                let parts = text.rsplit_once('-').and_then(|(topic, number)| Some((topic, number.parse().ok()?)));
+                let parts = split_partition(&text);
                 let (topic, number) = parts.ok_or_else(|| m!("error-partition-name", text = text.as_str()))?;
                 partitions.entry(topic.into()).or_default().push(number);
             }

@@ -235,12 +235,11 @@ impl Lanes<'_> {
         let Some(record) = partition.log.get(offset) else { return el("span") };
         let key = self.sim.world.texts.key(record.key).map(|key| key.text.as_str());
         let cursors = || self.topics[partition.topic].0.iter().filter_map(|group| group.cursor(id));
-        let among = |ranges: &[std::ops::Range<i64>]| ranges.iter().any(|offsets| offsets.contains(&offset));
         let slots = || cursors().filter_map(|cursor| cursor.share.slot(offset));
-        let twice = cursors().any(|cursor| among(&cursor.twice)) || slots().any(|slot| slot.deliveries > 1);
+        let twice = cursors().any(|cursor| cursor.was_repeated(offset)) || slots().any(|slot| slot.deliveries > 1);
         let face = el("button.record")
             .class_if(offset >= partition.high_watermark, "uncommitted")
-            .class_if(cursors().any(|cursor| among(&cursor.skipped)), "skipped")
+            .class_if(cursors().any(|cursor| cursor.was_skipped(offset)), "skipped")
             .class_if(slots().any(|slot| matches!(slot.state, SlotState::Acquired { .. })), "locked")
             .attr("style", format!("--key:{}", COLOURS[record.key.colour()]))
             .attr("title", t!("record-title", key = words::key(key), offset))

@@ -176,7 +176,6 @@ pub fn stored(lab: &Lab, id: PartitionId, offset: i64) -> Why {
 
 fn fate(group: &Group, partition: PartitionId, offset: i64) -> Option<Message> {
     let cursor = group.cursor(partition)?;
-    let among = |ranges: &[std::ops::Range<i64>]| ranges.iter().any(|offsets| offsets.contains(&offset));
     let name = group.name.as_str();
     Some(match cursor.share.slot(offset) {
         Some(slot) => {
@@ -194,8 +193,8 @@ fn fate(group: &Group, partition: PartitionId, offset: i64) -> Option<Message> {
             )
         }
         None if cursor.share.start.is_some_and(|start| offset < start) => m!("fate-settled", group = name),
-        None if among(&cursor.skipped) => m!("fate-skipped", group = name),
-        None if among(&cursor.twice) => m!("fate-twice", group = name),
+        None if cursor.was_skipped(offset) => m!("fate-skipped", group = name),
+        None if cursor.was_repeated(offset) => m!("fate-twice", group = name),
         None if offset < cursor.next => m!("fate-read", group = name),
         None => m!("fate-unread", group = name),
     })
