@@ -7,6 +7,7 @@ mod brokers;
 mod consuming;
 #[cfg(not(target_arch = "wasm32"))]
 mod experiments;
+mod golden;
 mod lab;
 mod producing;
 mod properties;

@@ -1,7 +1,7 @@
 use crate::lab::*;
 use partition_lab::analysis::{Skew, moves, snippet};
+use partition_lab::kafka::Random;
 use partition_lab::kafka::pattern::matches;
-use partition_lab::kafka::{Hash, Random};
 use partition_lab::scenario::{Run, Session, link};
 use partition_lab::sim::group::{GroupState, Life};
 use partition_lab::sim::{Sim, Time};
@@ -247,14 +247,4 @@ fn rewinding_and_links_give_the_same_state_as_running_straight_through() {
         }
         assert!(state(in_small_steps.sim()) == states[0].1, "seed {seed}");
     }
-}
-
-/// This runs natively and in wasm against one figure, so the two agree. A change to the model changes the figure.
-#[wasm_bindgen_test(unsupported = test)]
-fn every_platform_runs_alike() {
-    let history = |seed| {
-        let sim = random_run(seed, 100).0.sim().clone();
-        format!("{:?} {:?} {:?}", sim.world.meter, sim.world.cluster, sim.world.journal)
-    };
-    assert_eq!(Hash::Crc32.of((0..8).map(history).collect::<String>().as_bytes()), 419_084_196);
 }
