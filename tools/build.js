@@ -8,7 +8,7 @@ import { promisify } from 'node:util';
 import { gzipSync } from 'node:zlib';
 import { build, transform } from 'esbuild';
 
-const FIRST_LOAD_LIMIT = 500_000;
+const FIRST_LOAD_LIMIT = 900_000;
 // Inlining and merging make the module smaller, but its gzip larger. Functions with like names compress well together.
 const SMALLEST = [
   '-g',

@@ -1,6 +1,5 @@
 //! How load falls on partitions, and which keys move when the count changes.
 
-use crate::kafka::order::{sort, sorted};
 use crate::kafka::partitioner::Decision;
 use crate::sim::{KeyId, Sim, TopicId, producer::Producer};
 use serde::{Deserialize, Serialize};
@@ -59,9 +58,8 @@ impl Skew {
 
     pub fn keep_busiest(&mut self, most: usize) {
         if self.lanes.len() > most {
-            let load = |index: u32| self.lanes[index as usize].load;
-            let busiest = sorted(self.lanes.len(), &|a, b| load(b).total_cmp(&load(a))).into_iter().take(most);
-            self.lanes = busiest.map(|index| std::mem::take(&mut self.lanes[index as usize])).collect();
+            self.lanes.sort_by(|a, b| b.load.total_cmp(&a.load));
+            self.lanes.truncate(most);
         }
     }
 
@@ -84,7 +82,7 @@ impl Skew {
         for (number, &id) in (0..).zip(&cluster.topics[topic].partitions) {
             let log = &cluster.partitions[id].log;
             let mut keys: Vec<u32> = log.records(log.detailed()).map(|record| record.key.0).collect();
-            sort(&mut keys);
+            keys.sort_unstable();
             // Older records are taken to have the same mix of keys as those that are remembered.
             let scale = (log.end - log.start) as f64 / keys.len() as f64;
             for run in keys.chunk_by(u32::eq) {

@@ -9,7 +9,6 @@ mod hash;
 pub mod json;
 pub mod names;
 pub(crate) mod naming;
-pub(crate) mod order;
 pub mod partitioner;
 pub mod pattern;
 mod random;

@@ -85,10 +85,10 @@ pub fn read_versioned<T: DeserializeOwned>(text: &str, supported: u32) -> Result
     }
     let value = json::parse(text.trim_start_matches('\u{feff}'))
         .map_err(|error| ScenarioError::NotJson { detail: error.to_string() })?;
-    match json::natural(&value["version"]) {
+    match value["version"].as_u64() {
         None | Some(0) => Err(ScenarioError::NoVersion),
         Some(version) if version > supported.into() => Err(ScenarioError::Newer { version, supported }),
-        Some(_) => json::from_value(&value).map_err(|error| ScenarioError::Invalid { detail: error.to_string() }),
+        Some(_) => json::from_value(value).map_err(|error| ScenarioError::Invalid { detail: error.to_string() }),
     }
 }
 

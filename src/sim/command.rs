@@ -2,13 +2,12 @@
 
 use super::{Config, Traffic};
 use crate::kafka::assignor::Partitions;
-use crate::kafka::naming::tagged;
 use crate::kafka::partitioner::Categories;
 use crate::kafka::pattern::Dialect;
 use serde::{Deserialize, Serialize};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, strum::IntoStaticStr, strum::VariantNames)]
-#[serde(remote = "Self", rename_all = "kebab-case", rename_all_fields = "camelCase", deny_unknown_fields)]
+#[serde(tag = "do", rename_all = "kebab-case", rename_all_fields = "camelCase", deny_unknown_fields)]
 #[strum(serialize_all = "kebab-case")]
 pub enum Command {
     Send(Send),
@@ -91,9 +90,6 @@ pub enum Command {
         action: Action,
     },
 }
-
-tagged!(write Command, "do");
-tagged!(read Command, "do");
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]

@@ -4,7 +4,6 @@
 use super::{AssignError, MAX_MEMBERS, Reason, Request, Seat};
 use crate::kafka::MAX_PARTITIONS;
 use crate::kafka::names::java_order;
-use crate::kafka::order::{sort, sort_by, sorted};
 use hashbrown::HashMap;
 use std::cmp::Ordering;
 use std::ops::Range;
@@ -37,15 +36,15 @@ impl<'a> Problem<'a> {
         if request.topics.values().map(|&count| u64::from(count)).sum::<u64>() > MAX_PARTITIONS.into() {
             return Err(AssignError::TooManyPartitions { limit: MAX_PARTITIONS });
         }
-        let names: Vec<&str> = request.topics.keys().map(String::as_str).collect();
-        let by_name = sorted(names.len(), &|a, b| java_order(names[a as usize], names[b as usize]));
-        let names: Vec<&str> = by_name.into_iter().map(|index| names[index as usize]).collect();
+        let mut names: Vec<&str> = request.topics.keys().map(String::as_str).collect();
+        names.sort_by(|a, b| java_order(a, b));
         let mut starts = vec![0];
         for name in &names {
             starts.push(starts[starts.len() - 1] + request.topics[*name]);
         }
         let id = |index: u32| request.members[index as usize].id.as_str();
-        let order = sorted(request.members.len(), &|a, b| java_order(id(a), id(b)));
+        let mut order: Vec<u32> = (0..request.members.len() as u32).collect();
+        order.sort_by(|&a, &b| java_order(id(a), id(b)));
         if let Some(pair) = order.windows(2).find(|pair| id(pair[0]) == id(pair[1])) {
             return Err(AssignError::RepeatedMember { id: id(pair[0]).into() });
         }
@@ -72,7 +71,7 @@ impl<'a> Problem<'a> {
                 let count = starts[topic + 1] - starts[topic];
                 list.extend(partitions.iter().filter(|&&p| p < count).map(|p| starts[topic] + p));
             }
-            sort(&mut owned);
+            owned.sort_unstable();
             owned.dedup();
             members.push(Subscriber { index: index as usize, owned, dropped });
         }
@@ -104,14 +103,16 @@ impl<'a> Problem<'a> {
 
     /// Wanted topics in the given order, ties by name.
     pub fn wanted_by(&self, order: &dyn Fn(usize, usize) -> Ordering) -> Vec<usize> {
-        let topics = sorted(self.names.len(), &|a, b| order(a as usize, b as usize));
-        topics.into_iter().map(|topic| topic as usize).filter(|&topic| !self.subscribers[topic].is_empty()).collect()
+        let mut topics: Vec<usize> = self.wanted().collect();
+        topics.sort_by(|&a, &b| order(a, b));
+        topics
     }
 
     /// Each member's seat: static members by instance id, then the rest by member id.
     pub fn seating(&self) -> Vec<u32> {
         let instance = |member: u32| self.request.members[self.members[member as usize].index].instance_id.as_deref();
-        let order = sorted(self.members.len(), &|a, b| match (instance(a), instance(b)) {
+        let mut order: Vec<u32> = (0..self.members.len() as u32).collect();
+        order.sort_by(|&a, &b| match (instance(a), instance(b)) {
             (Some(a), Some(b)) => java_order(a, b),
             (a, b) => b.is_some().cmp(&a.is_some()),
         });
@@ -123,7 +124,7 @@ impl<'a> Problem<'a> {
     /// The subscribers of a topic in seating order.
     pub fn seated(&self, topic: usize, seating: &[u32]) -> Vec<u32> {
         let mut subscribers = self.subscribers[topic].clone();
-        sort_by(&mut subscribers, &|a, b| seating[a as usize].cmp(&seating[b as usize]));
+        subscribers.sort_by_key(|&member| seating[member as usize]);
         subscribers
     }
 

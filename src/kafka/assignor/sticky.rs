@@ -4,7 +4,6 @@ use super::ladder::Ladder;
 use super::problem::Placement;
 use super::{Problem, Reason, Seat};
 use crate::kafka::Hash;
-use crate::kafka::order::{sort, sort_by};
 use std::collections::{BTreeSet, VecDeque};
 
 pub fn assign(problem: &Problem) -> Vec<Seat> {
@@ -46,7 +45,7 @@ fn equal(problem: &Problem) -> Placement {
         extras -= usize::from(extra);
         let keep = quota as usize + usize::from(extra);
         if claims.len() > keep {
-            sort_by(&mut claims, &|a, b| number(a).cmp(&number(b)));
+            claims.sort_by_key(|&partition| number(partition));
         }
         claims.iter().take(keep).for_each(|&partition| placement.give(partition, member, Reason::Kept));
         if placement.load(member) < quota {
@@ -92,7 +91,7 @@ fn imbalance(problem: &Problem, placement: &Placement) -> i64 {
     let mut shares = vec![false; problem.members.len()];
     problem.subscribers.iter().filter(|list| list.len() > 1).flatten().for_each(|&m| shares[m as usize] = true);
     let mut loads: Vec<u32> = placement.loads.iter().zip(shares).filter(|pair| pair.1).map(|pair| *pair.0).collect();
-    sort(&mut loads);
+    loads.sort_unstable();
     (0..).zip(&loads).map(|(index, &load)| i64::from(load) * (2 * index + 1 - loads.len() as i64)).sum()
 }
 

@@ -3,7 +3,6 @@
 use super::ladder::Ladder;
 use super::problem::Placement;
 use super::{Problem, Reason, Seat};
-use crate::kafka::order::sort_by;
 use std::collections::BTreeSet;
 
 const MAX_ROUNDS: usize = 16;
@@ -64,7 +63,7 @@ fn unequal(problem: &Problem) -> Placement {
 
 fn ranked(problem: &Problem, placement: &Placement, topic: usize) -> Vec<u32> {
     let mut ranked = problem.subscribers[topic].clone();
-    sort_by(&mut ranked, &|a, b| placement.load(a).cmp(&placement.load(b)));
+    ranked.sort_by_key(|&member| placement.load(member));
     ranked
 }
 
