@@ -1,0 +1,87 @@
+//! Pattern subscriptions. Both dialects must match the whole topic name.
+//!
+//! Each dialect has a reader that turns a pattern into one kind of tree, over the 65 characters that a topic name can
+//! have. The tree is simplified, written out in plain ASCII syntax, and matched by `fancy-regex`.
+
+mod char_set;
+mod cursor;
+mod engine;
+mod java;
+mod properties;
+mod re2j;
+mod simplify;
+mod tree;
+
+pub(crate) use char_set::CharSet;
+pub(crate) use cursor::Cursor;
+pub(crate) use properties::{category, posix, script, shorthand};
+
+use super::choices;
+use serde::{Deserialize, Serialize};
+use tree::Node;
+
+pub const MAX_PATTERN_LENGTH: usize = 1000;
+
+choices! {
+    /// `subscribe(Pattern)`, evaluated by the client, or `subscribe(SubscriptionPattern)`, by the broker.
+    Dialect { Java, Re2j = "re2j" }
+}
+
+super::worded! {
+    PatternError "pattern", readable {
+        Empty,
+        TooLong { limit: usize },
+        Syntax { detail: String },
+        NotRe2j,
+        TooCostly,
+        Unsupported { syntax: String },
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Query {
+    pub pattern: String,
+    pub dialect: Dialect,
+    pub topics: Vec<String>,
+}
+
+/// The simulation is handed its matcher, so that the page can load the regex engine only when it needs one.
+pub type Matcher = fn(&Query) -> Result<Vec<String>, PatternError>;
+
+/// The topics that the pattern matches.
+pub fn matches(query: &Query) -> Result<Vec<String>, PatternError> {
+    if query.pattern.is_empty() {
+        return Err(PatternError::Empty);
+    }
+    if query.pattern.chars().count() > MAX_PATTERN_LENGTH {
+        return Err(PatternError::TooLong { limit: MAX_PATTERN_LENGTH });
+    }
+    let tree = simplify::simplify(read(&query.pattern, query.dialect)?);
+    engine::matching(&tree, &query.topics)
+}
+
+/// What a class such as `[a-z]` or `\p{L}` matches, if the dialect reads the text as one. It needs no engine.
+pub(crate) fn class_members(class: &str, dialect: Dialect) -> Option<CharSet> {
+    match read(class, dialect) {
+        Ok(Node::Set(members)) => Some(members),
+        _ => None,
+    }
+}
+
+fn read(pattern: &str, dialect: Dialect) -> Result<Node, PatternError> {
+    match dialect {
+        Dialect::Java => java::read(pattern),
+        Dialect::Re2j => re2j::read(pattern),
+    }
+}
+
+/// The limit on nested groups, which keeps the readers' recursion within a small stack.
+const MAX_DEPTH: usize = 64;
+
+fn unsupported(syntax: &str) -> PatternError {
+    PatternError::Unsupported { syntax: syntax.into() }
+}
+
+fn too_deep() -> PatternError {
+    unsupported("((((…))))")
+}
