@@ -2,6 +2,7 @@
 //! plays one with rewind and undo.
 
 pub mod link;
+pub mod migration;
 mod session;
 mod timeline;
 

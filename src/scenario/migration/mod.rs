@@ -1,0 +1,3 @@
+//! Upgrades of saved files from older formats.
+
+pub mod pattern;
