@@ -1,3 +1,0 @@
-package org.apache.kafka.clients.consumer;
-
-public record ConsumerRecord<K, V>(int partition, long offset, V value) {}

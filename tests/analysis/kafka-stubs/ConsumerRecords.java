@@ -1,3 +1,0 @@
-package org.apache.kafka.clients.consumer;
-
-public interface ConsumerRecords<K, V> extends Iterable<ConsumerRecord<K, V>> {}

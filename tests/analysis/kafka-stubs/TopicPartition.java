@@ -1,3 +1,0 @@
-package org.apache.kafka.common;
-
-public record TopicPartition(String topic, int partition) {}
