@@ -41,9 +41,28 @@ pub fn csv(keys: &KeyCounts, question: &Question) -> Result<Vec<u8>, KeysError> 
     writer.into_inner().or(Err(KeysError::FileTooLarge))
 }
 
+/// A Java constant holds at most 65,535 bytes, and a character takes up to six.
+const CONSTANT_CHARACTERS: usize = 8000;
+
+/// A Java expression for a text of any length.
+pub fn java_string(text: &str) -> String {
+    if text.chars().count() <= CONSTANT_CHARACTERS {
+        java_literal(text)
+    } else {
+        format!("String.join(\"\", {})", java_parts(text))
+    }
+}
+
+/// The text as a list of arguments.
+fn java_parts(text: &str) -> String {
+    let characters: Vec<char> = text.chars().collect();
+    let parts = characters.chunks(CONSTANT_CHARACTERS).map(|part| java_literal(&String::from_iter(part)));
+    parts.collect::<Vec<_>>().join(", ")
+}
+
 /// A Java string literal in ASCII, so that the source file's encoding cannot change a key. Control characters are
 /// octal, since `javac` would turn their Unicode escapes into real line breaks.
-pub fn java_string(text: &str) -> String {
+fn java_literal(text: &str) -> String {
     let escape = |unit: u16| match unit {
         0x22 | 0x5c => format!("\\{}", unit as u8 as char),
         0x20..0x7f => (unit as u8 as char).to_string(),
@@ -71,22 +90,18 @@ fn key_hex(key: &str, serializer: Serializer) -> String {
 }
 
 pub fn java(table: &Categories, serializer: Serializer) -> String {
-    // A constant holds at most 65,535 bytes, and a method as many, so long keys and lists are written as text in parts.
-    let parts = |text: &str| {
-        let characters: Vec<char> = text.chars().collect();
-        characters.chunks(8000).map(|part| java_string(&String::from_iter(part))).collect::<Vec<_>>().join(", ")
-    };
+    // A method holds at most 65,535 bytes, so lists of partitions are written as text.
     let key = |key: &String| match serializer {
-        Serializer::String => format!("text({})", parts(key)),
-        _ => format!("hex({})", parts(&key_hex(key, serializer))),
+        Serializer::String => format!("text({})", java_parts(key)),
+        _ => format!("hex({})", java_parts(&key_hex(key, serializer))),
     };
     let rows = table.rules.iter().map(|rule| {
         let keys: Vec<String> = rule.keys.iter().map(key).collect();
-        format!("        row(to({}), {});\n", parts(&numbers(&rule.partitions)), keys.join(", "))
+        format!("        row(to({}), {});\n", java_parts(&numbers(&rule.partitions)), keys.join(", "))
     });
     let (head, rest) = include_str!("templates/CategoryPartitioner.java").split_once("/*POOL*/").unwrap_or_default();
     let (middle, tail) = rest.split_once("        /*ROWS*/\n").unwrap_or_default();
-    [head, &parts(&numbers(&table.others)), middle, &rows.collect::<String>(), tail].concat()
+    [head, &java_parts(&numbers(&table.others)), middle, &rows.collect::<String>(), tail].concat()
 }
 
 pub fn python(table: &Categories, serializer: Serializer) -> String {

@@ -27,7 +27,10 @@ pub fn describe(lab: &Lab, group: &Group) -> El {
 pub fn code(lab: &Lab) -> El {
     if let Selection::Consumer(group, id) = lab.selection {
         let group = &lab.sim().groups[group];
-        return code_block("Consume.java", snippet::java_consumer(group, &group.consumers[id]));
+        let consumer = &group.consumers[id];
+        let subscription = consumer.subscription.as_ref();
+        let code = snippet::java_consumer(&group.name, &consumer.name, &consumer.settings, subscription);
+        return code_block("Consume.java", code);
     }
     match (lab.destination().and_then(|_| lab.drafted()), lab.producer()) {
         (Ok(send), Some(producer)) => el("div.pair")
