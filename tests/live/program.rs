@@ -1,4 +1,4 @@
-//! Runs generated code against the broker. Each program's files stay in `target/tmp/live`, under its name.
+//! Runs generated code against the broker. Each program's files stay in `live` in Cargo's scratch folder.
 
 use crate::broker;
 use crate::service::{Service, empty_folder, rig_class_path, wait_until};
