@@ -1,6 +1,6 @@
 // The page: frames, idling, loading, answering input, and memory.
 
-import { readFileSync } from 'node:fs';
+import { readdirSync, readFileSync } from 'node:fs';
 import { gzipSync } from 'node:zlib';
 import { atTheLimits, cpu, median, round, row, steady } from './measure.js';
 
@@ -183,20 +183,43 @@ export async function memory(open) {
     for (const minute of minutes) {
       const page = await open('');
       await page.evaluate((scenario) => window.partitionLab?.load(scenario), { ...scenario, atMs: minute * 60_000 });
-      const session = await page.context().newCDPSession(page);
-      const prototype = await session.send('Runtime.evaluate', { expression: 'WebAssembly.Memory.prototype' });
-      const { objects } = await session.send('Runtime.queryObjects', {
-        prototypeObjectId: String(prototype.result.objectId),
-      });
-      const functionDeclaration =
-        'function () { return this.reduce((sum, memory) => sum + memory.buffer.byteLength, 0); }';
-      const wasm = await session.send('Runtime.callFunctionOn', { objectId: objects.objectId, functionDeclaration });
-      sizes.push(
-        `${round((wasm.result.value + (await session.send('Runtime.getHeapUsage')).usedSize) / 1e6)} MB at ${minute} min`,
-      );
+      sizes.push(`${round(await megabytes(page))} MB at ${minute} min`);
       await page.close();
     }
     row(`Memory, ${name}`, sizes.join(', '), { goal: minutes.length > 2 ? 'level, under 200 MB' : '' });
+  }
+}
+
+/** The wasm memories and the JavaScript heap. @param {import('./measure.js').Page} page */
+async function megabytes(page) {
+  const session = await page.context().newCDPSession(page);
+  const prototype = await session.send('Runtime.evaluate', { expression: 'WebAssembly.Memory.prototype' });
+  const { objects } = await session.send('Runtime.queryObjects', {
+    prototypeObjectId: String(prototype.result.objectId),
+  });
+  const functionDeclaration = 'function () { return this.reduce((sum, memory) => sum + memory.buffer.byteLength, 0); }';
+  const wasm = await session.send('Runtime.callFunctionOn', { objectId: objects.objectId, functionDeclaration });
+  return (wasm.result.value + (await session.send('Runtime.getHeapUsage')).usedSize) / 1e6;
+}
+
+/** Opens each scenario of tests/data/heavy, and plays it to its last command. @param {Open} open */
+export async function heavy(open) {
+  for (const name of readdirSync('tests/data/heavy')) {
+    const scenario = JSON.parse(readFileSync(`tests/data/heavy/${name}`, 'utf8'));
+    scenario.atMs ??= scenario.commands.at(-1)[0];
+    const page = await open('');
+    const { seconds, longest } = await page.evaluate(async (scenario) => {
+      let [longest, last] = [0, performance.now()];
+      const started = last;
+      const tick = () => (longest = Math.max(longest, -last + (last = performance.now())));
+      const timer = setInterval(tick);
+      await window.partitionLab?.load(scenario);
+      clearInterval(timer);
+      return { longest: tick(), seconds: (last - started) / 1000 };
+    }, scenario);
+    const measured = `${round(await megabytes(page))} MB; opens in ${round(seconds)} s, longest pause ${round(longest)} ms`;
+    row(`Heavy scenario, \`${name.replace('.json', '')}\``, measured, { goal: 'under 400 MB' });
+    await page.close();
   }
 }
 

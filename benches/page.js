@@ -3,9 +3,9 @@
 import { launch } from '../tools/browser.js';
 import { serve } from '../tools/serve.js';
 import { assignors, keyFiles, simulation } from './computing.js';
-import { firstLoad, frames, idle, lessons, memory, responses } from './drawing.js';
+import { firstLoad, frames, heavy, idle, lessons, memory, responses } from './drawing.js';
 
-const sections = { frames, idle, firstLoad, responses, simulation, keyFiles, assignors, memory, lessons };
+const sections = { frames, idle, firstLoad, responses, simulation, keyFiles, assignors, memory, heavy, lessons };
 const wanted = process.argv.slice(2);
 const [site, browser] = await Promise.all([serve(0), launch()]);
 

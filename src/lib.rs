@@ -16,6 +16,7 @@
 //! ```
 
 pub mod analysis;
+pub mod explain;
 pub mod kafka;
 pub mod lessons;
 pub mod scenario;

@@ -1,5 +1,6 @@
 //! Plays every lesson and example, and checks the message catalogues.
 
+use partition_lab::explain::reasons;
 use partition_lab::kafka::pattern::matches;
 use partition_lab::kafka::{Random, Worded};
 use partition_lab::lessons::{Lesson, Reading, Step, StepKind, Text};
@@ -27,7 +28,7 @@ fn attempt(lesson: &Lesson, index: usize, commands: &[Timed]) -> Option<Sim> {
     let (scenario, step, start) = (lesson.scenario_at(index, commands), &lesson.steps[index], at_start(lesson, index));
     let mut run = Run::new(&scenario, matches).unwrap();
     (0..=step.ms.0 / 100_000).find_map(|tenth| {
-        run.advance(&scenario, scenario.at_ms + Time::ms(100 * tenth), &mut { u64::MAX }).unwrap();
+        run.advance(&scenario, scenario.at_ms + Time::ms(100 * tenth), u64::MAX).unwrap();
         step.is_met(&Reading { now: &run.sim, start: &start }).then(|| run.sim.clone())
     })
 }
@@ -98,7 +99,7 @@ fn mangled_lessons_never_panic() {
         for (index, step) in lesson.steps.iter().enumerate() {
             let scenario = lesson.scenario_at(index, &step.solution);
             let Ok(mut run) = Run::new(&scenario, matches) else { continue };
-            let _ = run.advance(&scenario, scenario.at_ms, &mut 3000);
+            let _ = run.advance(&scenario, scenario.at_ms, 3000);
             let reading = Reading { now: &run.sim, start: &run.sim };
             opened += usize::from(!reading.fill(step.text.get("en")).is_empty() || step.is_met(&reading));
         }
@@ -146,7 +147,12 @@ fn no_message_is_missing_in_either_language() {
         of::<sim::Refusal>(),
         of::<sim::Note>(),
         of::<sim::producer::SendError>(),
-        of::<sim::group::ConsumerError>(),
+        of::<sim::consumer::ConsumerError>(),
+        of::<reasons::BrokerState>(),
+        of::<reasons::CoordinatorState>(),
+        of::<reasons::Situation>(),
+        of::<reasons::Unread>(),
+        of::<reasons::Fate>(),
         of::<scenario::ScenarioError>(),
         of::<analysis::KeysError>(),
         of::<analysis::Obstacle>(),
@@ -156,9 +162,10 @@ fn no_message_is_missing_in_either_language() {
         ("partitioner", kafka::partitioner::Partitioner::NAMES),
         ("spread", kafka::partitioner::Spread::NAMES),
         ("assignor", kafka::assignor::Assignor::NAMES),
-        ("wait", sim::waits::Timer::NAMES),
+        ("wait", sim::Timer::NAMES),
         ("action", sim::Action::NAMES),
-        ("order", sim::group::OrderCause::NAMES),
+        ("order", reasons::OrderCause::NAMES),
+        ("protocol", reasons::Style::NAMES),
         ("format", analysis::key_file::Format::NAMES),
     ];
     let named = families

@@ -4,9 +4,10 @@ use crate::kafka::assignor::{AssignError, Assignor, Member, Partitions, Reason, 
 use crate::kafka::choices;
 use crate::scenario::{Scenario, Timed};
 use crate::sim::group::Group;
+use crate::sim::protocol::MemberId;
 use crate::sim::{
-    Action, Command, Config, ConsumerSpec, GroupSpec, KeySource, ProducerSpec, Sim, Subscription, Time, TopicSpec,
-    Traffic, config,
+    Action, Command, Config, ConsumerId, ConsumerSpec, GroupId, GroupSpec, GroupType, KeySource, ProducerSpec, Sim,
+    Subscription, Time, TopicSpec, Traffic, config,
 };
 use std::collections::BTreeMap;
 use std::rc::Rc;
@@ -15,6 +16,8 @@ const GROUP: &str = "group";
 /// When a comparison's change happens, and how long is left for each change to settle.
 pub const CHANGE_AT: Time = Time::seconds(5);
 const SETTLE: Time = Time::seconds(25);
+/// A busy member takes three polls for each of two cooperative rounds, and may have just begun one.
+const POLLS_TO_SETTLE: i64 = 7;
 /// A rolling restart stops after this many members.
 pub const MOST_RESTARTS: usize = 6;
 
@@ -53,7 +56,7 @@ pub fn request_of(sim: &Sim, group: &Group) -> Request {
     request.members.extend(group.live_consumers().filter(|(_, c)| !c.uses_assign()).map(|(_, consumer)| Member {
         id: consumer.name.clone(),
         instance_id: consumer.settings.instance().map(str::to_owned),
-        topics: consumer.matching.clone(),
+        topics: consumer.matching.to_vec(),
         owned: Partitions::new(),
     }));
     request
@@ -83,11 +86,23 @@ fn settle(assignor: Assignor, request: &mut Request) -> Result<(Shares, usize), 
     }
 }
 
+/// The broker's range goes by member id, which is chance. This gives a member the place that the scenario's run will.
+fn seat_as_in_the_run(member: &mut Member, index: usize) {
+    let id = MemberId::chosen(Scenario::default().seed, GroupId(0), ConsumerId::new(index), 1);
+    // Static members sit first, and no instance id has a `~`.
+    member.instance_id.get_or_insert_with(|| format!("~{}", id.base64()));
+}
+
 pub fn outcome(assignor: Assignor, request: &Request, change: &Change) -> Result<Outcome, AssignError> {
     let mut request = request.clone();
+    request.members.push(newcomer(&request));
+    if assignor == Assignor::ServerRange {
+        request.members.iter_mut().enumerate().for_each(|(index, member)| seat_as_in_the_run(member, index));
+    }
+    let newcomer = request.members.pop();
     let (before, _) = settle(assignor, &mut request)?;
     match *change {
-        Change::Join => request.members.push(newcomer(&request)),
+        Change::Join => request.members.extend(newcomer),
         Change::Leave(index) if index < request.members.len() => drop(request.members.remove(index)),
         _ => {}
     }
@@ -128,9 +143,10 @@ pub fn scenario(assignor: Assignor, request: &Request, change: &Change, busy_ms:
     let settings = match assignor {
         Assignor::Uniform => config(&[("group.protocol", "consumer")]),
         Assignor::ServerRange => config(&[("group.protocol", "consumer"), ("group.remote.assignor", "range")]),
-        Assignor::Share => config(&[("group.protocol", "share")]),
+        Assignor::Share => Config::new(),
         _ => config(&[("partition.assignment.strategy", assignor.name())]),
     };
+    let kind = if assignor == Assignor::Share { GroupType::Share } else { GroupType::Consumer };
     let consumer = |member: &Member| ConsumerSpec {
         name: member.id.clone(),
         subscription: Some(Subscription::Topics(member.topics.clone())),
@@ -163,13 +179,20 @@ pub fn scenario(assignor: Assignor, request: &Request, change: &Change, busy_ms:
     Scenario {
         topics: request.topics.iter().map(topic).collect(),
         producers: vec![producer],
-        groups: vec![GroupSpec { name: GROUP.into(), config: settings, subscription, consumers }],
-        commands: (0..).zip(commands).map(|(index, c)| Timed(CHANGE_AT + Time(SETTLE.0 * index), Rc::new(c))).collect(),
+        groups: vec![GroupSpec { name: GROUP.into(), kind, config: settings, subscription, consumers }],
+        commands: (0..)
+            .zip(commands)
+            .map(|(index, c)| Timed(CHANGE_AT + Time(time_to_settle(busy_ms).0 * index), Rc::new(c)))
+            .collect(),
         ..Scenario::default()
     }
 }
 
+fn time_to_settle(busy_ms: u32) -> Time {
+    SETTLE + Time::ms(POLLS_TO_SETTLE * i64::from(busy_ms))
+}
+
 /// When a comparison's scenario has settled.
-pub fn end_of(scenario: &Scenario) -> Time {
-    scenario.commands.last().map_or(CHANGE_AT, |timed| timed.0) + SETTLE
+pub fn end_of(scenario: &Scenario, busy_ms: u32) -> Time {
+    scenario.commands.last().map_or(CHANGE_AT, |timed| timed.0) + time_to_settle(busy_ms)
 }

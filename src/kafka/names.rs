@@ -50,6 +50,12 @@ pub fn is_internal(topic: &str) -> bool {
     matches!(topic, "__consumer_offsets" | "__transaction_state" | "__share_group_state")
 }
 
+/// The partition of `__consumer_offsets` that holds a group: its id's `hashCode()`, over the default of 50.
+pub fn offsets_partition(group: &str) -> usize {
+    let hash = group.encode_utf16().fold(0_i32, |hash, unit| hash.wrapping_mul(31).wrapping_add(unit.into()));
+    hash.checked_abs().unwrap_or(0) as usize % 50
+}
+
 /// Java's `String.compareTo`: by UTF-16 code unit.
 pub fn java_order(a: &str, b: &str) -> Ordering {
     match a.bytes().zip(b.bytes()).find(|(x, y)| x != y) {

@@ -54,6 +54,20 @@ pub fn is_valid(check: &str) -> bool {
     split_check(check).is_some_and(|(left, _, right)| valid(left) && valid(right))
 }
 
+/// Judges a check by these values of its measures.
+pub fn holds(check: &str, measure: impl Fn(&str) -> Option<Value>) -> bool {
+    let value = |side: &str| literal(side).or_else(|| measure(side));
+    let sides = split_check(check).and_then(|(left, operator, right)| Some((value(left)?, operator, value(right)?)));
+    sides.is_some_and(|(left, operator, right)| match operator {
+        "==" => left == right,
+        "!=" => left != right,
+        "<=" => left <= right,
+        ">=" => left >= right,
+        "<" => left < right,
+        _ => left > right,
+    })
+}
+
 /// The simulation now, and as it was when the step began.
 pub struct Reading<'a> {
     pub now: &'a Sim,
@@ -71,16 +85,7 @@ impl Reading<'_> {
     }
 
     pub fn holds(&self, check: &str) -> bool {
-        let sides = split_check(check)
-            .and_then(|(left, operator, right)| Some((self.value(left)?, operator, self.value(right)?)));
-        sides.is_some_and(|(left, operator, right)| match operator {
-            "==" => left == right,
-            "!=" => left != right,
-            "<=" => left <= right,
-            ">=" => left >= right,
-            "<" => left < right,
-            _ => left > right,
-        })
+        holds(check, |measure| self.value(measure))
     }
 
     /// Replaces each measure in braces. Other braces are left as they are.
@@ -200,17 +205,16 @@ fn measure(sim: &Sim, text: &str) -> Option<Value> {
         }
         Measure::Groups => count(sim.live_groups().count()),
         Measure::Covering => {
-            let covers =
-                |group: &&Group| topic.partitions.iter().all(|&id| group.cursor(id).is_some_and(|c| c.owner.is_some()));
+            let covers = |group: &&Group| topic.partitions.iter().all(|&id| group.progress.cursors[id].owner.is_some());
             count(sim.live_groups().filter(covers).count())
         }
-        Measure::Owns => count(consumer()?.claims.len()),
+        Measure::Owns => count(consumer()?.claims().len()),
         Measure::Assignment => return Some(Value::Text(cluster.list(&consumer()?.partitions()))),
         Measure::Subscription => {
             return Some(Value::Text(serde_json::to_string(&consumer()?.subscription).ok()?.replace('"', "")));
         }
         _ => {
-            let groups = sim.live_groups().filter(|group| first.is_none_or(|name| group.name == name));
+            let groups = sim.live_groups().filter(|group| first.is_none_or(|name| group.answers_to(name)));
             groups.map(|group| of_group(sim, group, measure)).reduce(|sum, value| sum + value)?
         }
     }))
@@ -225,16 +229,13 @@ fn targets(sim: &Sim, topic: TopicId, arguments: &[&str]) -> Option<Vec<u32>> {
 }
 
 fn of_group(sim: &Sim, group: &Group, measure: Measure) -> f64 {
-    let (tally, consumers) = (&group.tally, || group.live_consumers().map(|(_, consumer)| consumer));
+    let (tally, consumers) = (&group.progress.tally, || group.live_consumers().map(|(_, consumer)| consumer));
     match measure {
         Measure::Consumers => consumers().count() as f64,
         Measure::Working => consumers().filter(|consumer| consumer.processed > 0).count() as f64,
-        Measure::Idle => consumers().filter(|consumer| consumer.claims.is_empty()).count() as f64,
+        Measure::Idle => consumers().filter(|consumer| consumer.claims().is_empty()).count() as f64,
         Measure::Unread => group.total_unread(&sim.world) as f64,
-        Measure::Lag => {
-            group.partitions_of_interest(&sim.world).into_iter().filter_map(|id| group.lag(id, &sim.world)).sum::<i64>()
-                as f64
-        }
+        Measure::Lag => group.total_lag(&sim.world) as f64,
         Measure::Processed => tally.processed as f64,
         Measure::Twice => tally.twice as f64,
         Measure::Skipped => tally.skipped as f64,
@@ -242,7 +243,7 @@ fn of_group(sim: &Sim, group: &Group, measure: Measure) -> f64 {
         Measure::Rebalances => tally.rebalances.into(),
         Measure::Moved => tally.moved.into(),
         Measure::Paused => tally.paused.into(),
-        Measure::SecondsUnread => (group.time_unread(sim.now()).as_ms() / 100.0).round() / 10.0,
+        Measure::SecondsUnread => (group.progress.time_unread(sim.now()).as_ms() / 100.0).round() / 10.0,
         Measure::Returns => tally.returns.into(),
         Measure::Evictions => tally.evictions.into(),
         _ => tally.archived as f64,

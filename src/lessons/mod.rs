@@ -3,15 +3,15 @@
 
 mod measure;
 
-pub use measure::{Reading, Value};
+pub use measure::{Reading, Value, holds};
 
 use crate::kafka::choices;
-use crate::scenario::{Scenario, ScenarioError, Timed, read_versioned};
+use crate::scenario::{Scenario, ScenarioError, Timed, migration, read_versioned};
 use crate::sim::Time;
 use serde::Deserialize;
 use std::collections::BTreeMap;
 
-pub const VERSION: u32 = 1;
+pub const VERSION: u32 = 2;
 
 /// Text by language tag. Measures in braces are replaced by their values.
 #[derive(Clone, Debug, Default, PartialEq, Deserialize)]
@@ -81,7 +81,7 @@ pub struct Choice {
 
 impl Lesson {
     pub fn from_json(text: &str) -> Result<Self, ScenarioError> {
-        let lesson: Self = read_versioned(text, VERSION)?;
+        let lesson: Self = read_versioned(text, VERSION, migration::upgrade_lesson)?;
         let invalid = |detail: String| Err(ScenarioError::Invalid { detail });
         if !(1..=100).contains(&lesson.steps.len()) {
             return invalid("steps: 1..=100".into());

@@ -3,20 +3,23 @@
 
 pub mod link;
 pub mod migration;
+mod run;
 mod session;
 mod timeline;
 
+pub use run::{Run, SetUp};
 pub use session::Session;
 
-use crate::kafka::pattern::Matcher;
 use crate::kafka::{json, worded};
-use crate::sim::{Command, Config, GroupSpec, ProducerSpec, Refusal, Sim, Time, TopicSpec};
+use crate::sim::{Command, Config, GroupSpec, ProducerSpec, Refusal, Time, TopicSpec};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
+use serde_json::Value;
 use std::rc::Rc;
 
-pub const VERSION: u32 = 1;
-pub const MAX_BYTES: usize = 4 << 20;
+pub const VERSION: u32 = 2;
+/// It holds for a file, and for the form in which the lab saves it.
+pub const MAX_BYTES: usize = 8 << 20;
 pub const MAX_COMMANDS: usize = 50_000;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -79,18 +82,27 @@ impl Default for Scenario {
 }
 
 /// Reads a JSON file that has a format version, as scenarios and lessons do. The version is checked first, so that a
-/// newer file is named as such instead of as invalid.
-pub fn read_versioned<T: DeserializeOwned>(text: &str, supported: u32) -> Result<T, ScenarioError> {
-    if text.len() > MAX_BYTES {
-        return Err(ScenarioError::TooLarge { limit: MAX_BYTES >> 20 });
-    }
-    let value = json::parse(text.trim_start_matches('\u{feff}'))
+/// newer file is named as such instead of as invalid, and an older one is upgraded.
+pub fn read_versioned<T: DeserializeOwned>(
+    text: &str,
+    supported: u32,
+    upgrade: fn(&mut Value),
+) -> Result<T, ScenarioError> {
+    check_size(text.len())?;
+    let mut value = json::parse(text.trim_start_matches('\u{feff}'))
         .map_err(|error| ScenarioError::NotJson { detail: error.to_string() })?;
     match value["version"].as_u64() {
-        None | Some(0) => Err(ScenarioError::NoVersion),
-        Some(version) if version > supported.into() => Err(ScenarioError::Newer { version, supported }),
-        Some(_) => json::from_value(value).map_err(|error| ScenarioError::Invalid { detail: error.to_string() }),
+        None | Some(0) => return Err(ScenarioError::NoVersion),
+        Some(version) if version > supported.into() => return Err(ScenarioError::Newer { version, supported }),
+        Some(version) if version < supported.into() => upgrade(&mut value),
+        Some(_) => {}
     }
+    json::from_value(value).map_err(|error| ScenarioError::Invalid { detail: error.to_string() })
+}
+
+fn to_json(value: &(impl Serialize + ?Sized)) -> String {
+    // Escaped, since the page takes a literal U+FFFD in a file for a wrong encoding.
+    serde_json::to_string(value).unwrap_or_default().replace('\u{fffd}', r"\ufffd")
 }
 
 impl Scenario {
@@ -100,12 +112,19 @@ impl Scenario {
     }
 
     pub fn from_json(text: &str) -> Result<Self, ScenarioError> {
-        read_versioned::<Self>(text, VERSION).and_then(|scenario| scenario.check_times().map(|()| scenario))
+        let scenario: Self = read_versioned(text, VERSION, migration::upgrade_scenario)?;
+        scenario.check_times()?;
+        check_size(scenario.saved_bytes())?;
+        Ok(scenario)
     }
 
     pub fn to_json(&self) -> String {
-        // Escaped, since the page takes a literal U+FFFD in a file for a wrong encoding.
-        serde_json::to_string(self).unwrap_or_default().replace('\u{fffd}', r"\ufffd")
+        to_json(self)
+    }
+
+    /// The most that it can take when saved, whatever the moment and the warning.
+    fn saved_bytes(&self) -> usize {
+        Self { at_ms: Time::LIMIT - Time::TICK, imported_keys: true, ..self.clone() }.to_json().len()
     }
 
     fn without_commands(&self) -> Self {
@@ -129,59 +148,9 @@ impl Scenario {
     pub fn has_pattern(&self) -> bool {
         self.groups.iter().any(GroupSpec::has_pattern) || self.commands.iter().any(|timed| timed.1.has_pattern())
     }
-
-    /// The simulation at time zero, before any timed command.
-    pub fn set_up(&self, matcher: Matcher) -> Result<Sim, ScenarioError> {
-        self.check_times()?;
-        let commands = std::iter::once(Command::SetCluster { config: self.config.clone() })
-            .chain((0..self.brokers).map(|_| Command::AddBroker))
-            .chain(self.topics.iter().cloned().map(Command::CreateTopic))
-            .chain(self.producers.iter().cloned().map(Command::AddProducer))
-            .chain(self.groups.iter().cloned().map(Command::AddGroup));
-        let mut sim = Sim::new(self.seed, matcher);
-        for command in commands {
-            sim.apply(&command).map_err(|refusal| ScenarioError::BadSetUp { refusal })?;
-        }
-        sim.run_until(Time::ZERO);
-        Ok(sim)
-    }
 }
 
-/// A simulation working through a scenario's commands.
-#[derive(Clone, Debug)]
-pub struct Run {
-    pub sim: Sim,
-    /// How many of the commands have been applied.
-    applied: usize,
-}
-
-/// Applying a command is reckoned as this many events.
-const COMMAND_COST: u64 = 500;
-
-impl Run {
-    pub fn new(scenario: &Scenario, matcher: Matcher) -> Result<Self, ScenarioError> {
-        Ok(Self { sim: scenario.set_up(matcher)?, applied: 0 })
-    }
-
-    /// A scenario run up to a moment.
-    pub fn until(scenario: &Scenario, matcher: Matcher, until: Time) -> Result<Self, ScenarioError> {
-        let mut run = Self::new(scenario, matcher)?;
-        run.advance(scenario, until, &mut { u64::MAX })?;
-        Ok(run)
-    }
-
-    /// Runs toward `until` for about `budget` events, and says whether it got there. After an error it can go on.
-    pub fn advance(&mut self, scenario: &Scenario, until: Time, budget: &mut u64) -> Result<bool, ScenarioError> {
-        while let Some(Timed(at, command)) = scenario.commands.get(self.applied).filter(|timed| timed.0 <= until) {
-            self.sim.run(*at, budget);
-            if self.sim.now() < *at || *budget == 0 {
-                return Ok(false);
-            }
-            self.applied += 1;
-            *budget = budget.saturating_sub(COMMAND_COST);
-            self.sim.apply(command).map_err(|refusal| ScenarioError::BadCommand { number: self.applied, refusal })?;
-        }
-        self.sim.run(until, budget);
-        Ok(self.sim.now() >= until)
-    }
+/// Whatever opens must open again once it is saved.
+fn check_size(saved_bytes: usize) -> Result<(), ScenarioError> {
+    if saved_bytes > MAX_BYTES { Err(ScenarioError::TooLarge { limit: MAX_BYTES >> 20 }) } else { Ok(()) }
 }

@@ -1,19 +1,14 @@
 //! A scenario being played: acting on it, travelling along it, and undoing.
 
 use super::timeline::Timeline;
-use super::{MAX_BYTES, MAX_COMMANDS, Run, Scenario, ScenarioError, Timed};
+use super::{MAX_COMMANDS, Run, Scenario, ScenarioError, Timed, check_size, to_json};
 use crate::kafka::pattern::Matcher;
 use crate::sim::{Command, Sim, Time};
 use std::rc::Rc;
 
 const UNDO_DEPTH: usize = 200;
-const MOST_SNAPSHOTS: usize = 40;
-/// There are fewer while the state is large, so that together they stay near this.
-const SNAPSHOT_BYTES: usize = 100 << 20;
 /// Events between two chances to take a snapshot.
 const SLICE: u64 = 10_000;
-/// A step gives up after this long without anything happening.
-const STEP_REACH: Time = Time::seconds(600);
 
 /// What undo returns to.
 #[derive(Clone)]
@@ -27,10 +22,8 @@ struct Version {
 pub struct Session {
     scenario: Rc<Scenario>,
     run: Run,
-    timeline: Timeline<Run>,
+    timeline: Timeline,
     matcher: Matcher,
-    /// Events handled since time zero.
-    work: u64,
     /// Where the clock is headed. A long way takes several calls of [`Session::advance`].
     target: Time,
     /// The furthest moment seen.
@@ -45,19 +38,23 @@ impl Session {
     /// Starts at time zero, headed for the moment at which the scenario opens.
     pub fn new(scenario: Scenario, matcher: Matcher) -> Result<Self, ScenarioError> {
         let run = Run::new(&scenario, matcher)?;
-        Ok(Self {
+        Ok(Self::starting(scenario, run, matcher))
+    }
+
+    /// `run` is the scenario's finished set-up.
+    pub fn starting(scenario: Scenario, run: Run, matcher: Matcher) -> Self {
+        Self {
             timeline: Timeline::new(run.clone()),
             run,
             matcher,
-            work: 0,
             target: scenario.at_ms,
             end: scenario.at_ms,
-            saved_bytes: scenario.to_json().len(),
+            saved_bytes: scenario.saved_bytes(),
             scenario: Rc::new(scenario),
             acted: false,
             undo: Vec::new(),
             redo: Vec::new(),
-        })
+        }
     }
 
     /// For a run that will not be rewound, and needs no snapshots.
@@ -93,20 +90,26 @@ impl Session {
         self.scenario.without_commands()
     }
 
+    /// How many of the commands have been applied.
+    pub fn applied(&self) -> usize {
+        self.run.applied
+    }
+
     pub fn has_future(&self) -> bool {
         self.run.applied < self.commands().len()
     }
 
     pub fn has_arrived(&self) -> bool {
-        self.sim().now() >= self.target && self.commands().get(self.run.applied).is_none_or(|next| next.0 > self.target)
+        self.sim().has_reached(self.target)
+            && self.commands().get(self.run.applied).is_none_or(|next| next.0 > self.target)
     }
 
     /// Heads for a moment, from the nearest snapshot if that is shorter.
     pub fn seek(&mut self, to: Time) {
         self.target = to.clamp(Time::ZERO, Time::LIMIT);
-        let (at, work, run) = self.timeline.before(self.target);
-        if self.target < self.sim().now() || *at > self.sim().now() {
-            (self.run, self.work) = (run.clone(), *work);
+        let run = self.timeline.before(self.target);
+        if self.target < self.sim().now() || run.sim.now() > self.sim().now() {
+            self.run = run.clone();
         }
     }
 
@@ -116,55 +119,32 @@ impl Session {
     }
 
     /// Works toward the target for about `budget` events. After an error it can go on.
-    pub fn advance(&mut self, mut budget: u64) -> Result<(), ScenarioError> {
-        while budget > 0 && !self.has_arrived() {
-            let slice = budget.min(SLICE);
-            let mut left = slice;
-            let outcome = self.run.advance(&self.scenario, self.target, &mut left);
-            (budget, self.work) = (budget - slice, self.work + slice - left);
+    pub fn advance(&mut self, budget: u64) -> Result<(), ScenarioError> {
+        let limit = self.sim().effort().saturating_add(budget);
+        while self.sim().effort() < limit && !self.has_arrived() {
+            let outcome = self.run.advance(&self.scenario, self.target, SLICE.min(limit - self.sim().effort()));
             self.end = self.end.max(self.sim().now());
             if outcome.is_err() {
                 // Left in, the refused command would keep the saved run from opening.
                 self.run.applied -= 1;
                 Rc::make_mut(&mut self.scenario).commands.remove(self.run.applied);
             }
-            let most = (SNAPSHOT_BYTES / self.sim().bulk().max(1)).clamp(3, MOST_SNAPSHOTS);
-            self.timeline.offer(self.run.sim.now(), self.work, &self.run, most);
+            self.timeline.offer(&self.run);
             outcome?;
         }
         Ok(())
     }
 
     /// Tries the commands that are still to come, on a copy, as far as `budget` events reach.
-    pub fn look_ahead(&self, mut budget: u64) -> Result<(), ScenarioError> {
+    pub fn look_ahead(&self, budget: u64) -> Result<(), ScenarioError> {
         let last = self.commands().last().map_or(Time::ZERO, |timed| timed.0);
-        self.run.clone().advance(&self.scenario, last, &mut budget).map(drop)
+        self.run.clone().advance(&self.scenario, last, budget).map(drop)
     }
 
     /// Runs to a moment in one go.
     pub fn run_to(&mut self, to: Time) -> Result<(), ScenarioError> {
         self.seek(to);
         self.advance(u64::MAX)
-    }
-
-    /// Moves to the next moment at which something happens or lands.
-    pub fn step(&mut self) -> Result<(), ScenarioError> {
-        let (beats, applied) = (self.sim().beats(), self.run.applied);
-        let next = self.sim().next_moment();
-        if next.is_some() || self.has_future() || !self.sim().is_quiet() {
-            self.seek(next.unwrap_or(self.sim().now() + STEP_REACH));
-        }
-        while !self.has_arrived() && (self.sim().beats(), self.run.applied) == (beats, applied) {
-            self.advance(1)?;
-        }
-        self.halt();
-        self.advance(u64::MAX)
-    }
-
-    pub fn step_back(&mut self) {
-        let now = self.sim().now();
-        let command = self.commands().iter().map(|timed| timed.0).rfind(|&at| at < now);
-        self.seek(self.sim().previous_moment().max(command).unwrap_or(Time::ZERO));
     }
 
     /// Applies commands now, as one step of undo: all of them or, if one is refused, none. Acting in the past drops
@@ -178,13 +158,11 @@ impl Session {
         }
         let now = self.sim().now();
         let timed: Vec<Timed> = commands.iter().map(|command| Timed(now, Rc::new(command.clone()))).collect();
-        let size = |commands: &[Timed]| serde_json::to_string(commands).map_or(0, |json| json.len());
+        // A list's brackets stand for the commas around it.
+        let size = |commands: &[Timed]| to_json(commands).len() - 1;
         let saved_bytes =
             (self.saved_bytes + size(&timed) + 1).saturating_sub(size(&self.commands()[self.run.applied..]));
-        // Room is left for the moment and the warning that a saved scenario adds.
-        if saved_bytes + 64 > MAX_BYTES {
-            return Err(ScenarioError::TooLarge { limit: MAX_BYTES >> 20 });
-        }
+        check_size(saved_bytes)?;
         let before = (commands.len() > 1).then(|| self.run.sim.clone());
         if let Err(refusal) = commands.iter().try_for_each(|command| self.run.sim.apply(command)) {
             if let Some(before) = before {
@@ -200,7 +178,6 @@ impl Session {
         self.run.applied = scenario.commands.len();
         self.timeline.fork(now);
         (self.end, self.saved_bytes, self.acted) = (now, saved_bytes, true);
-        self.work += super::COMMAND_COST;
         Ok(())
     }
 
@@ -260,9 +237,8 @@ impl Session {
         } else if let Ok(run) = Run::new(&scenario, self.matcher) {
             self.timeline = Timeline::new(run);
         }
-        let (_, work, run) = self.timeline.before(at);
-        (self.run, self.work, self.target, self.end) = (run.clone(), *work, at, end);
-        self.saved_bytes = scenario.to_json().len();
+        (self.run, self.target, self.end) = (self.timeline.before(at).clone(), at, end);
+        self.saved_bytes = scenario.saved_bytes();
         self.scenario = scenario;
     }
 }

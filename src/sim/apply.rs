@@ -3,19 +3,30 @@
 use super::group::Group;
 use super::producer::Producer;
 use super::{
-    BrokerId, Command, Config, ConsumerSpec, Fault, Flow, GroupId, GroupSpec, Limit, Note, PartitionId, ProducerId,
-    ProducerSpec, Refusal, Settings, Sim, Time, TopicId, Traffic, World, unknown,
+    BrokerId, Command, Config, ConsumerId, ConsumerSpec, Fault, Flow, GroupId, GroupSpec, Limit, Note, PartitionId,
+    ProducerId, ProducerSpec, Refusal, Settings, Sim, Time, TopicId, Traffic, World, unknown,
 };
 use crate::kafka::partitioner::{Categories, Partitioner};
 use crate::kafka::{Serializer, json, names};
 use std::rc::Rc;
 
+/// A command is reckoned as this many events.
+const COMMAND_EFFORT: u64 = 500;
+
 impl Sim {
     /// Applies a command now, with whatever it sets off at once. A refusal changes nothing.
     pub fn apply(&mut self, command: &Command) -> Result<(), Refusal> {
+        self.run_until(self.now());
         self.dispatch(command)?;
+        self.world.effort += COMMAND_EFFORT;
         self.run_until(self.now());
         Ok(())
+    }
+
+    /// Notes a command of a scenario that was refused.
+    pub(crate) fn pass_over(&mut self, note: Note) {
+        self.world.note(note);
+        self.world.effort += COMMAND_EFFORT;
     }
 
     fn dispatch(&mut self, command: &Command) -> Result<(), Refusal> {
@@ -56,12 +67,12 @@ impl Sim {
             Command::CreateTopic(spec) => {
                 self.world.create_topic(spec)?;
                 self.world.note(Note::Added { target: spec.name.clone() });
-                self.topic_changed(&spec.name, true, &[]);
+                self.topic_changed(&spec.name, false, &[]);
             }
             &Command::SetPartitions { ref topic, partitions } => {
                 self.world.grow(self.world.cluster.topic_named(topic)?, partitions)?;
                 self.world.note(Note::PartitionsAdded { topic: topic.clone(), partitions });
-                self.topic_changed(topic, false, &[]);
+                self.topic_changed(topic, true, &[]);
             }
             Command::SetTopic { topic, config } => {
                 let id = self.world.cluster.topic_named(topic)?;
@@ -72,12 +83,12 @@ impl Sim {
             Command::DeleteTopic { topic } => {
                 let id = self.world.cluster.topic_named(topic)?;
                 let gone = self.world.delete_topic(id);
-                self.producers.iter_mut().for_each(|producer| producer.forget_topic(id, now));
+                self.producers.iter_mut().for_each(|producer| producer.forget_topic(id, &gone, now));
                 self.world.note(Note::Removed { target: topic.clone() });
                 self.topic_changed(topic, false, &gone);
             }
             Command::SetCluster { config } => {
-                self.world.cluster.settings = self.world.cluster.settings.with(config)?;
+                self.world.cluster.settings = self.world.cluster.settings.checked_with(config)?;
                 self.world.configured("cluster", config);
                 self.world.plan_chores();
             }
@@ -86,7 +97,15 @@ impl Sim {
                 self.world.note(Note::Added { target: format!("broker {}", self.world.cluster.brokers.len() - 1) });
             }
             &Command::Broker { broker, fault } => self.set_fault(broker, fault)?,
+            &Command::ElectLeaders { election } => self.world.elect_leaders(election),
             Command::AddGroup(spec) => self.add_group(spec)?,
+            Command::ReplaceGroup { group, name, kind, config } => {
+                let id = self.group_named(group)?;
+                check_new_name(name, self.group_named(name).is_ok())?;
+                let note = Note::GroupReplaced { group: self.groups[id].name.clone(), name: name.clone() };
+                self.groups[id].replace(name, *kind, config, &mut self.world)?;
+                self.world.note(note);
+            }
             Command::SetGroup { group, config } => {
                 let id = self.group_named(group)?;
                 self.groups[id].configure(config, &mut self.world)?;
@@ -104,9 +123,8 @@ impl Sim {
             Command::AddConsumer { group, consumer } => {
                 let id = self.group_named(group)?;
                 self.check_consumers(std::slice::from_ref(consumer))?;
-                let group = &mut self.groups[id];
-                let consumer = group.prepare(consumer, group.live_consumers().count(), &self.world)?;
-                group.add_consumer(consumer, &mut self.world);
+                let consumer = self.groups[id].add_consumer(consumer, &self.world)?;
+                self.groups[id].start(consumer, &mut self.world);
             }
             Command::SetConsumer { consumer, config } => {
                 let (group, id) = self.consumer_named(consumer)?;
@@ -116,6 +134,9 @@ impl Sim {
             Command::Subscribe { consumer, subscription } => {
                 let (group, id) = self.consumer_named(consumer)?;
                 self.groups[group].subscribe(id, subscription.as_ref(), &mut self.world)?;
+                if command.has_pattern() {
+                    self.forget_unused_patterns();
+                }
             }
             Command::Seek { consumer, topic, partition, to } => {
                 let (group, id) = self.consumer_named(consumer)?;
@@ -129,21 +150,25 @@ impl Sim {
         Ok(())
     }
 
-    fn topic_changed(&mut self, topic: &str, created: bool, gone: &[PartitionId]) {
-        for group in self.groups.iter_mut().filter(|group| !group.removed) {
-            group.handle_topic_changed(topic, created, gone, &mut self.world);
+    fn topic_changed(&mut self, topic: &str, grown: bool, gone: &[PartitionId]) {
+        if !grown {
+            self.forget_unused_patterns();
+            self.world.update_patterns(topic);
         }
+        for group in self.groups.iter_mut().filter(|group| !group.removed) {
+            group.handle_topic_changed(topic, grown, gone, &mut self.world);
+        }
+    }
+
+    fn forget_unused_patterns(&mut self) {
+        self.world.keep_patterns(self.groups.iter().filter(|group| !group.removed).flat_map(Group::patterns));
     }
 
     fn set_fault(&mut self, broker: u32, fault: Fault) -> Result<(), Refusal> {
         if broker as usize >= self.world.cluster.brokers.len() {
             return Err(unknown(&format!("broker {broker}")));
         }
-        let id = BrokerId(broker as u8);
-        self.world.set_fault(id, fault);
-        if fault == Fault::Stop {
-            self.producers.iter_mut().for_each(|producer| producer.handle_broker_stopped(id, &mut self.world));
-        }
+        self.world.set_fault(BrokerId(broker as u8), fault);
         Ok(())
     }
 
@@ -208,13 +233,9 @@ impl Sim {
         check_new_name(&spec.name, self.group_named(&spec.name).is_ok())?;
         Limit::Groups.check_adding(1, self.live_groups().count(), self.groups.len())?;
         self.check_consumers(&spec.consumers)?;
-        let mut group = Group::new(GroupId::new(self.groups.len()), spec);
-        group.configure(&spec.config, &mut self.world)?;
-        self.world.resolve(spec.subscription.as_ref(), &group.settings)?;
-        let prepared = spec.consumers.iter().enumerate().map(|(others, spec)| group.prepare(spec, others, &self.world));
-        let consumers = prepared.collect::<Result<Vec<_>, _>>()?;
+        let mut group = Group::new(GroupId::new(self.groups.len()), spec, &self.world)?;
         self.world.note(Note::Added { target: spec.name.clone() });
-        consumers.into_iter().for_each(|consumer| group.add_consumer(consumer, &mut self.world));
+        (0..spec.consumers.len()).for_each(|index| group.start(ConsumerId::new(index), &mut self.world));
         self.groups.push(group);
         Ok(())
     }
@@ -238,7 +259,9 @@ impl Sim {
 impl World {
     /// Traffic in the set-up starts at time zero.
     pub(super) fn flow(&mut self, traffic: Traffic, topic: TopicId, serializer: Serializer) -> Result<Flow, Refusal> {
-        Flow::new(traffic, topic, serializer, Rc::make_mut(&mut self.texts), self.now.max(Time::ZERO))
+        let flow = Flow::new(traffic, topic, serializer, Rc::make_mut(&mut self.texts), self.now.max(Time::ZERO))?;
+        self.effort += 4 * flow.keys.len() as u64;
+        Ok(flow)
     }
 
     fn configured(&mut self, target: &str, config: &Config) {

@@ -2,6 +2,7 @@
 
 use super::{Config, Traffic};
 use crate::kafka::assignor::Partitions;
+use crate::kafka::choices;
 use crate::kafka::partitioner::Categories;
 use crate::kafka::pattern::Dialect;
 use serde::{Deserialize, Serialize};
@@ -54,7 +55,21 @@ pub enum Command {
         broker: u32,
         fault: Fault,
     },
+    /// `kafka-leader-election`, for all partitions.
+    ElectLeaders {
+        #[serde(rename = "type")]
+        election: Election,
+    },
     AddGroup(GroupSpec),
+    /// Restarts the group's consumers under the new id `name`, as a group of this type.
+    ReplaceGroup {
+        group: String,
+        name: String,
+        #[serde(rename = "type", default)]
+        kind: GroupType,
+        #[serde(default, skip_serializing_if = "Config::is_empty")]
+        config: Config,
+    },
     SetGroup {
         group: String,
         config: Config,
@@ -97,7 +112,7 @@ pub struct Send {
     pub producer: String,
     pub topic: String,
     pub key: Option<String>,
-    #[serde(default)]
+    #[serde(default, skip_serializing_if = "String::is_empty")]
     pub value: String,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub partition: Option<i32>,
@@ -114,10 +129,29 @@ pub enum Fault {
     Hang,
     /// Milliseconds per request.
     Slow(u32),
-    Stop,
+    /// Its process dies, and the controller has to miss it.
+    #[serde(rename = "stop")]
+    Crash,
+    /// It hands over its leaderships, and then ends.
+    Shutdown,
 }
 
-crate::kafka::choices! {
+impl Fault {
+    pub fn is_running(self) -> bool {
+        !matches!(self, Self::Crash | Self::Shutdown)
+    }
+}
+
+choices! {
+    Election { Preferred, Unclean }
+}
+
+choices! {
+    #[derive(Default)]
+    GroupType { #[default] Consumer, Share }
+}
+
+choices! {
     Action { Start, Close, Crash, Stall, Restart, Remove }
 }
 
@@ -152,6 +186,10 @@ pub struct TopicSpec {
     pub config: Config,
 }
 
+fn is_default<T: Default + PartialEq>(value: &T) -> bool {
+    *value == T::default()
+}
+
 fn one() -> u32 {
     1
 }
@@ -173,6 +211,8 @@ pub struct ProducerSpec {
 #[serde(deny_unknown_fields)]
 pub struct GroupSpec {
     pub name: String,
+    #[serde(rename = "type", default, skip_serializing_if = "is_default")]
+    pub kind: GroupType,
     #[serde(default, skip_serializing_if = "Config::is_empty")]
     pub config: Config,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -198,6 +238,15 @@ impl TopicSpec {
 }
 
 impl Subscription {
+    /// Kafka takes an empty list as `unsubscribe()`.
+    pub fn is_empty(&self) -> bool {
+        match self {
+            Self::Topics(topics) => topics.is_empty(),
+            Self::Assign(partitions) => partitions.values().all(Vec::is_empty),
+            Self::Pattern(_) | Self::Re2j(_) => false,
+        }
+    }
+
     pub fn pattern(&self) -> Option<(&str, Dialect)> {
         match self {
             Self::Pattern(pattern) => Some((pattern, Dialect::Java)),

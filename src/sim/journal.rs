@@ -1,6 +1,8 @@
 //! What happened, as data for the event log.
 
-use super::{ConsumerError, SendError, Time};
+use super::consumer::ConsumerError;
+use super::producer::SendError;
+use super::{Refusal, Time};
 use crate::kafka::assignor::Assignor;
 use crate::kafka::worded;
 use std::collections::VecDeque;
@@ -19,6 +21,7 @@ worded! {
         Configured { target: String, changes: String },
         Added { target: String },
         Removed { target: String },
+        Refused { number: usize, refusal: Refusal },
         SendFailed { producer: String, failure: SendError },
         SendBlocked { producer: String },
         RequestTimedOut { producer: String, broker: u8 },
@@ -26,9 +29,11 @@ worded! {
         PartitionsNoticed { client: String, topic: String, partitions: u32 },
         BrokerHung { broker: u8 },
         BrokerSlow { broker: u8, ms: u32 },
-        BrokerStopped { broker: u8 },
+        BrokerCrashed { broker: u8 },
+        BrokerShutDown { broker: u8 },
         BrokerBack { broker: u8 },
         BrokerFenced { broker: u8 },
+        BrokerUnfenced { broker: u8 },
         Elected { topic: String, partition: u32, broker: u8, clean: bool },
         Leaderless { topic: String, partition: u32 },
         LeftIsr { topic: String, partition: u32, broker: u8 },
@@ -40,6 +45,9 @@ worded! {
         Crashed { consumer: String },
         Stalled { consumer: String },
         Threw { consumer: String, exception: ConsumerError },
+        Coordinating { group: String, broker: u8 },
+        CoordinatorLost { group: String },
+        GroupReplaced { group: String, name: String },
         Rebalancing { group: String },
         Generation { group: String, generation: u32, leader: String, assignor: Assignor },
         Target { group: String, epoch: u32, assignor: Assignor },
@@ -48,7 +56,7 @@ worded! {
         Returned { consumer: String },
         Assigned { consumer: String, partitions: String },
         Revoked { consumer: String, partitions: String },
-        PartitionsLost { consumer: String },
+        PartitionsLost { consumer: String, partitions: String },
         Sharing { consumer: String, partitions: String },
         Skipped { consumer: String, topic: String, partition: u32, count: i64 },
         OffsetsReset { group: String },
@@ -58,7 +66,6 @@ worded! {
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Entry {
-    /// When the stage shows it, which for a record is after its flight.
     pub at: Time,
     pub note: Note,
 }
@@ -66,8 +73,10 @@ pub struct Entry {
 #[derive(Clone, Debug, Default)]
 pub struct Journal {
     entries: VecDeque<Rc<Entry>>,
-    /// Rises whenever something worth a step of the clock happens.
-    pub(super) beats: u64,
+    /// Rises with each entry, append and delivery.
+    pub activity: u64,
+    /// How many entries there have been.
+    pub written: u64,
 }
 
 impl Journal {
@@ -81,8 +90,9 @@ impl Journal {
         if at < Time::ZERO {
             return;
         }
-        self.beats += 1;
-        self.entries.insert(self.entries.partition_point(|entry| entry.at <= at), Rc::new(Entry { at, note }));
+        self.activity += 1;
+        self.written += 1;
+        self.entries.push_back(Rc::new(Entry { at, note }));
         if self.entries.len() > KEPT {
             self.entries.pop_front();
         }

@@ -1,48 +1,61 @@
 //! A cluster on a virtual clock. Start with [`Sim`] and [`Command`].
 //!
 //! This is a discrete-event simulation with integer time and seeded random streams, so the same commands at the same
-//! times give the same run on every platform.
+//! times give the same run on every platform. Its parts are Kafka's: [`producer`], [`broker`], [`consumer`] and
+//! [`coordinator`]. They reach each other through the messages in [`protocol`].
 
 mod agenda;
 mod apply;
-pub mod cluster;
+pub mod broker;
 mod command;
+pub mod consumer;
+pub mod coordinator;
 pub mod group;
 mod ids;
 mod journal;
 mod limits;
 mod meter;
-pub mod picture;
+mod order;
+mod patterns;
 pub mod producer;
+pub mod progress;
+pub mod protocol;
 mod record;
 mod refusal;
 mod settings;
 mod time;
 mod traffic;
-pub mod waits;
+mod wait;
 
 pub use command::{
-    Action, Command, ConsumerSpec, Fault, GroupSpec, Offset, ProducerSpec, Send, Subscription, TopicSpec,
+    Action, Command, ConsumerSpec, Election, Fault, GroupSpec, GroupType, Offset, ProducerSpec, Send, Subscription,
+    TopicSpec,
 };
-pub use ids::{BrokerId, ConsumerId, GroupId, KeyId, PartitionId, ProducerId, TopicId};
+pub use ids::{BrokerId, ByPartition, ConsumerId, GroupId, KeyId, PartitionId, ProducerId, TopicId};
 pub use journal::{Entry, Journal, Note};
 pub use limits::Limit;
 pub use meter::{Counts, Meter, Second};
+pub use order::{OrderBreak, Seen};
 pub use record::{Key, Record, Route, RoutedBy, Texts};
 pub use refusal::Refusal;
 pub use settings::*;
 pub use time::{EPOCH_MS, Time};
 pub use traffic::{Flow, KeySource, Population, Traffic, Weights};
+pub use wait::{Owner, Timer, Wait};
 
 use crate::kafka::pattern::Matcher;
-use agenda::{Agenda, Event};
-use cluster::Cluster;
-use group::{ConsumerError, Group};
-use producer::{Producer, SendError};
+use agenda::{Agenda, Alarm, Event, Message};
+use broker::Cluster;
+use group::Group;
+use producer::{Buffered, Producer};
 use std::rc::Rc;
 
-/// The set-up is given this long before time zero, so that a run starts with stable groups.
-const WARM_UP: Time = Time::seconds(30);
+/// The set-up is made 30 s before time zero, so that a run starts with stable groups. Real clients need about a tenth of
+/// a second of that to connect, so their timers never fall on the whole seconds of steady traffic.
+const WARM_UP: Time = Time::ms(29_900);
+/// A run that has used up its budget still finishes the moment, unless that takes more than this.
+const OVERDRAFT: u64 = 20_000;
+const SECOND_EFFORT: u64 = 10;
 
 #[derive(Clone, Debug)]
 pub struct Sim {
@@ -61,12 +74,19 @@ pub struct World {
     pub meter: Meter,
     seed: u32,
     agenda: Agenda,
-    matcher: Matcher,
+    patterns: patterns::Patterns,
+    buffered: Buffered,
+    effort: u64,
 }
 
 impl World {
     fn note(&mut self, note: Note) {
         self.journal.write(self.now, note);
+    }
+
+    #[inline]
+    fn send(&mut self, message: Message) {
+        self.agenda.send(self.now, message);
     }
 }
 
@@ -85,7 +105,9 @@ impl Sim {
             meter: Meter::default(),
             seed,
             agenda: Agenda::default(),
-            matcher,
+            patterns: patterns::Patterns::new(matcher),
+            buffered: Buffered::default(),
+            effort: 0,
         };
         world.plan_chores();
         Self { world, producers: Vec::new(), groups: Vec::new() }
@@ -108,7 +130,7 @@ impl Sim {
     }
 
     pub fn group_named(&self, name: &str) -> Result<GroupId, Refusal> {
-        self.live_groups().find(|group| group.name == name).map(|group| group.id).ok_or_else(|| unknown(name))
+        self.live_groups().find(|group| group.answers_to(name)).map(|group| group.id).ok_or_else(|| unknown(name))
     }
 
     /// Consumer names are unique across groups.
@@ -117,81 +139,125 @@ impl Sim {
         self.live_groups().find_map(find).ok_or_else(|| unknown(name))
     }
 
-    /// Handles everything up to and including `until`.
-    pub fn run_until(&mut self, until: Time) {
-        self.run(until, &mut { u64::MAX });
+    /// The work that the run has taken so far, in ordinary events. Costly ones count as several.
+    pub fn effort(&self) -> u64 {
+        self.world.effort
     }
 
-    /// Like [`Sim::run_until`], but stops early, between two moments, once it has used up `budget` events.
-    pub fn run(&mut self, until: Time, budget: &mut u64) {
+    /// Handles everything up to and including `until`.
+    pub fn run_until(&mut self, until: Time) {
+        self.run(until, u64::MAX);
+    }
+
+    /// Like [`Sim::run_until`], but stops early once [`Sim::effort`] has reached `limit`.
+    pub fn run(&mut self, until: Time, limit: u64) {
         loop {
-            let (mut at, mut producer) = (self.world.agenda.next_at(), None);
-            for (index, candidate) in self.producers.iter().enumerate().rev() {
-                if candidate.next_at() <= at {
-                    (at, producer) = (candidate.next_at(), Some(index));
-                }
-            }
+            let (at, producer) = self.next_due();
             if at > self.world.now {
-                if *budget == 0 || self.world.now >= until {
+                if self.world.effort >= limit || self.world.now >= until {
                     return;
                 }
                 self.world.now = at.min(until).min(self.world.meter.closes_at());
                 if self.world.now == self.world.meter.closes_at() {
                     self.close_second();
-                    *budget = budget.saturating_sub(10);
                 }
                 if at > self.world.now {
                     continue;
                 }
+            } else if self.world.effort.saturating_sub(OVERDRAFT) >= limit {
+                return;
             }
-            *budget = budget.saturating_sub(1);
+            self.world.effort += 1;
             match producer {
-                Some(index) => self.producers[index].handle_timer(&mut self.world),
-                None => self.handle_event(),
+                Some(id) => self.producers[id].handle_timer(&mut self.world),
+                None => match self.world.agenda.pop(self.world.now) {
+                    Some(Event::Message(message)) => self.deliver(message),
+                    Some(Event::Alarm(alarm)) => self.ring(alarm),
+                    None => {}
+                },
             }
         }
     }
 
-    /// Rises whenever something happens that is worth a step of the clock.
-    pub fn beats(&self) -> u64 {
-        self.world.journal.beats
+    /// Whether everything up to and including that moment has been handled.
+    pub fn has_reached(&self, moment: Time) -> bool {
+        self.now() >= moment && self.next_due().0 > self.now()
     }
 
-    /// Roughly the bytes that a copy takes: the parts that grow with traffic.
-    pub fn bulk(&self) -> usize {
-        let buffered: u64 = self.producers.iter().map(|p| p.sent - p.acked - p.failed).sum();
-        let stored: usize = self.world.cluster.partitions.iter().map(|p| p.log.records(p.log.detailed()).len()).sum();
-        (buffered as usize + stored) * size_of::<Record>() + self.groups.iter().map(Group::bulk).sum::<usize>()
+    /// Producers keep their own timers, since those move with every record. They go first in a tie.
+    #[inline]
+    fn next_due(&self) -> (Time, Option<ProducerId>) {
+        let mut next = (self.world.agenda.next_at(), None);
+        for producer in self.producers.iter().rev() {
+            if producer.next_at() <= next.0 {
+                next = (producer.next_at(), Some(producer.id));
+            }
+        }
+        next
+    }
+
+    /// The running timers whose end will change something.
+    pub fn waits(&self) -> Vec<Wait> {
+        let mut waits = Vec::new();
+        self.producers.iter().for_each(|producer| producer.waits(&self.world, &mut waits));
+        self.live_groups().for_each(|group| group.waits(&self.world, &mut waits));
+        self.world.cluster.waits(self.now(), &mut waits);
+        waits.retain(|wait| wait.until > self.now());
+        waits
+    }
+
+    /// Whether some part is in the middle of its work.
+    pub fn is_busy(&self) -> bool {
+        self.producers.iter().any(Producer::is_busy)
+            || self.live_groups().any(Group::is_busy)
+            || self.world.agenda.next_message() != Time::NEVER
+    }
+
+    /// Roughly the bytes that a copy keeps alive.
+    pub fn footprint(&self) -> usize {
+        let world = &self.world;
+        let shared = world.cluster.footprint() + world.texts.footprint() + world.agenda.footprint();
+        let producers: usize = self.producers.iter().map(Producer::footprint).sum();
+        shared + world.buffered.footprint() + producers + self.groups.iter().map(Group::footprint).sum::<usize>()
     }
 
     fn close_second(&mut self) {
         let buffer_free = self.live_producers().map(Producer::buffer_free).sum();
         let unread = self.live_groups().map(|group| group.total_unread(&self.world)).sum();
         self.world.meter.close_second(buffer_free, unread);
+        self.world.effort += SECOND_EFFORT;
     }
 
     #[inline]
-    fn handle_event(&mut self) {
+    fn deliver(&mut self, message: Message) {
         let world = &mut self.world;
-        let Some(event) = world.agenda.pop(world.now) else { return };
-        let mut recheck = |broker, world: &mut World| {
-            self.producers.iter_mut().for_each(|producer| producer.handle_serve(broker, world));
-        };
-        match event {
-            Event::Recheck(broker) => recheck(broker, world),
-            Event::Replicated(partition, follower) => {
-                if let Some(leader) = world.handle_replicated(partition, follower) {
-                    recheck(leader, world);
-                }
+        match message {
+            Message::Produce(request) => world.receive(request),
+            Message::Produced(answer) => self.producers[answer.producer].handle_response(answer, world),
+            Message::Hangup(producer, broker) => world.hang_up(producer, broker),
+            Message::Dropped(producer, broker, connection) => {
+                self.producers[producer].handle_dropped(broker, connection, world);
             }
-            Event::Serve(producer, broker) => self.producers[producer].handle_serve(broker, world),
-            Event::Respond(producer, broker) => self.producers[producer].handle_response(broker, world),
-            Event::Truncated(partition) => self.groups.iter_mut().for_each(|g| g.handle_truncated(partition, world)),
-            Event::Fence(broker) => world.handle_fence(broker),
-            Event::Chore(chore) => world.handle_chore(chore),
-            Event::Coordinator(group) => self.groups[group].handle_check(world),
-            Event::Locks(group, partition) => self.groups[group].handle_locks(partition, world),
-            Event::Consumer(group, consumer, timer) => self.groups[group].handle_timer(consumer, timer, world),
+            Message::Wake(group, consumer) => self.groups[group].wake(consumer, world),
+            Message::Request(group, call) => self.groups[group].handle_request(*call, world),
+            Message::Response(group, answer) => self.groups[group].handle_response(*answer, world),
+        }
+    }
+
+    #[inline]
+    fn ring(&mut self, alarm: Alarm) {
+        let world = &mut self.world;
+        match alarm {
+            Alarm::Serve(broker, producer) => world.serve(broker, producer),
+            Alarm::Replicated(partition, follower) => world.handle_replicated(partition, follower),
+            Alarm::Recheck(broker) => world.serve_all(broker),
+            Alarm::Truncated(partition) => self.groups.iter_mut().for_each(|g| g.handle_truncated(partition, world)),
+            Alarm::Controller(broker) => world.handle_deadline(broker),
+            Alarm::BrokersChanged => self.groups.iter_mut().for_each(|group| group.handle_brokers_changed(world)),
+            Alarm::Chore(chore) => world.handle_chore(chore),
+            Alarm::Coordinator(group) => self.groups[group].handle_deadline(world),
+            Alarm::Locks(group, partition) => self.groups[group].handle_locks(partition, world),
+            Alarm::Consumer(group, consumer, timer) => self.groups[group].handle_timer(consumer, timer, world),
         }
     }
 }

@@ -21,6 +21,8 @@ pub struct Record {
     pub producer: ProducerId,
     pub acks: Acks,
     pub clock: TimestampType,
+    /// In a log: it is the first of its batch.
+    pub opens_batch: bool,
 }
 
 /// How a record came to its partition.
@@ -58,12 +60,6 @@ impl Key {
 
 impl KeyId {
     pub const NULL: Self = Self(0);
-    pub const COLOURS: usize = 10;
-
-    /// Keys take colours in the order they first appear, so a few keys never share one. Null has its own.
-    pub fn colour(self) -> usize {
-        self.index().checked_sub(1).map_or(Self::COLOURS, |index| index % Self::COLOURS)
-    }
 }
 
 #[derive(Clone, Default)]
@@ -116,6 +112,11 @@ impl Texts {
             })
         };
         Ok(keys.into_iter().map(intern).collect())
+    }
+
+    /// What a copy takes. The texts themselves are shared.
+    pub(super) fn footprint(&self) -> usize {
+        size_of_val(&self.keys[..]) + self.ids.allocation_size() + size_of_val(&self.values[..])
     }
 
     pub(super) fn add_value(&mut self, value: &str) -> Option<std::num::NonZeroU32> {

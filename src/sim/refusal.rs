@@ -18,6 +18,7 @@ worded! {
         Shrink { topic: String, partitions: u32 },
         Replicas { brokers: usize },
         ReplicaAssignment,
+        BrokersDown,
         BadKey { text: String, serializer: KeyError },
         NegativePartition { partition: i32 },
         NegativeTimestamp,
@@ -28,6 +29,7 @@ worded! {
         BadSetting { setting: String, value: String },
         SettingRange { setting: String, min: String, max: String },
         SettingChoice { setting: String, choices: String },
+        BrokerBound { setting: String, bound: String, value: i64 },
         IdempotenceNeedsAcks,
         IdempotenceInFlight,
         DeliveryTimeout { least: i64 },
@@ -45,6 +47,22 @@ worded! {
         NotAssigned { topic: String, partition: u32 },
         NotRunning { consumer: String },
         GroupActive { group: String },
+        NoCoordinator { group: String },
+    }
+}
+
+impl Refusal {
+    /// Whether it is for the state of the cluster or a client at that instant, and not a fault of the command.
+    pub fn is_of_the_moment(&self) -> bool {
+        matches!(
+            self,
+            Self::NotAssigned { .. }
+                | Self::NotRunning { .. }
+                | Self::GroupActive { .. }
+                | Self::NoCoordinator { .. }
+                | Self::BrokersDown
+                | Self::Limit { what: Limit::Backlog, .. }
+        )
     }
 }
 

@@ -1,11 +1,12 @@
 //! Settings, under Kafka's names and defaults. Names that start with `app.` or `lab.` are not Kafka's: they describe
 //! the application or the experiment.
 
-use super::Refusal;
+use super::{GroupType, Refusal};
 use crate::kafka::assignor::Assignor;
 use crate::kafka::partitioner::Partitioner;
 use crate::kafka::{Client, Serializer, choices, json, names};
 use serde_json::Value;
+use std::cmp::Ordering;
 
 /// Settings to change, by name.
 pub type Config = serde_json::Map<String, Value>;
@@ -54,6 +55,8 @@ pub trait Settings: Clone + Default {
 
 fn checked_text(table: &[(&str, Kind)], name: &str, value: &Value) -> Result<String, Refusal> {
     let text = json::text(value);
+    // Kafka has two spellings for this one.
+    let text = if name == "acks" && text == "-1" { Acks::All.to_string() } else { text };
     let setting = name.to_owned();
     match table.iter().find(|(known, _)| *known == name).map(|&(_, kind)| kind) {
         None => Err(Refusal::UnknownSetting { setting }),
@@ -106,6 +109,7 @@ choices! { Acks { All, One = "1", Zero = "0" } }
 choices! { TimestampType { CreateTime = "CreateTime", LogAppendTime = "LogAppendTime" } }
 choices! { Protocol { Classic, Consumer, Share } }
 choices! { RemoteAssignor { Unset, Uniform, Range } }
+choices! { AcquireMode { BatchOptimized = "batch_optimized", RecordLimit = "record_limit" } }
 choices! { ManualCommit { AfterProcessing, BeforeProcessing, Never } }
 choices! {
     /// What a share consumer does with each record. `Renew` keeps the lock alive while working, then accepts.
@@ -116,13 +120,61 @@ settings! {
     ClusterSettings {
         "broker.session.timeout.ms" broker_session_ms: i64 = 9000, number(0, INT);
         "replica.lag.time.max.ms" replica_lag_ms: i64 = 30_000, number(100, INT);
+        "unclean.leader.election.interval.ms" unclean_interval_ms: i64 = 300_000, number(1000, INT);
         "log.retention.check.interval.ms" retention_check_ms: i64 = 300_000, number(1000, INT);
         "group.initial.rebalance.delay.ms" initial_delay_ms: i64 = 3000, number(0, INT);
         "group.consumer.heartbeat.interval.ms" heartbeat_ms: i64 = 5000, number(100, 15_000);
+        "group.consumer.min.heartbeat.interval.ms" min_heartbeat_ms: i64 = 5000, number(100, 15_000);
         "group.consumer.session.timeout.ms" session_ms: i64 = 45_000, number(15_001, 60_000);
+        "group.consumer.min.session.timeout.ms" min_session_ms: i64 = 45_000, number(15_001, 60_000);
+        "group.share.heartbeat.interval.ms" share_heartbeat_ms: i64 = 5000, number(100, 15_000);
+        "group.share.min.heartbeat.interval.ms" share_min_heartbeat_ms: i64 = 5000, number(100, 15_000);
+        "group.share.session.timeout.ms" share_session_ms: i64 = 45_000, number(15_001, 60_000);
+        "group.share.min.session.timeout.ms" share_min_session_ms: i64 = 45_000, number(15_001, 60_000);
         "group.share.record.lock.duration.ms" lock_ms: i64 = 30_000, number(1000, 3_600_000);
+        "group.share.min.record.lock.duration.ms" min_lock_ms: i64 = 15_000, number(1000, 30_000);
+        "group.share.max.record.lock.duration.ms" max_lock_ms: i64 = 60_000, number(30_000, 3_600_000);
         "group.share.delivery.count.limit" delivery_limit: u8 = 5, number(2, 10);
         "lab.slow.requests.overlap" slow_overlaps: bool = false, Kind::Flag;
+    }
+}
+
+/// A timer of the broker's groups, and a setting that bounds it from one side.
+pub struct Bound {
+    pub timer: &'static str,
+    pub bound: &'static str,
+    /// The side of the bound on which the timer may not be.
+    pub beyond: Ordering,
+}
+
+impl ClusterSettings {
+    pub const BOUNDS: [Bound; 6] = {
+        const fn least(timer: &'static str, bound: &'static str) -> Bound {
+            Bound { timer, bound, beyond: Ordering::Less }
+        }
+        const LOCK: &str = "group.share.record.lock.duration.ms";
+        [
+            least("group.consumer.heartbeat.interval.ms", "group.consumer.min.heartbeat.interval.ms"),
+            least("group.consumer.session.timeout.ms", "group.consumer.min.session.timeout.ms"),
+            least("group.share.heartbeat.interval.ms", "group.share.min.heartbeat.interval.ms"),
+            least("group.share.session.timeout.ms", "group.share.min.session.timeout.ms"),
+            least(LOCK, "group.share.min.record.lock.duration.ms"),
+            Bound { timer: LOCK, bound: "group.share.max.record.lock.duration.ms", beyond: Ordering::Greater },
+        ]
+    };
+
+    pub fn number(&self, name: &str) -> i64 {
+        self.get(name).parse().unwrap_or(0)
+    }
+
+    pub(super) fn checked_with(&self, config: &Config) -> Result<Self, Refusal> {
+        let new = self.with(config)?;
+        match Self::BOUNDS.iter().find(|each| new.number(each.timer).cmp(&new.number(each.bound)) == each.beyond) {
+            Some(&Bound { timer, bound, .. }) => {
+                Err(Refusal::BrokerBound { setting: timer.into(), bound: bound.into(), value: new.number(bound) })
+            }
+            None => Ok(new),
+        }
     }
 }
 
@@ -179,7 +231,8 @@ impl ProducerSettings {
         if new.idempotence && !new.idempotent() && config.contains_key("enable.idempotence") {
             return Err(Refusal::IdempotenceNeedsAcks);
         }
-        if new.idempotent() && new.max_in_flight > 5 {
+        // Java checks this even where it has turned idempotence off by itself.
+        if new.idempotence && new.max_in_flight > 5 {
             return Err(Refusal::IdempotenceInFlight);
         }
         let least = new.linger_ms + new.request_timeout_ms;
@@ -199,13 +252,14 @@ const RESETS: &[&str] = &["latest", "earliest", "none", "by_duration:PT30S"];
 
 settings! {
     ConsumerSettings {
-        "group.protocol" protocol: Protocol = Protocol::Classic, Kind::Choice(Protocol::NAMES);
+        "group.protocol" protocol: Protocol = Protocol::Classic, Kind::Choice(Protocol::VALUES);
         "partition.assignment.strategy" strategies: Strategies = Strategies::default(), Kind::Text(Strategies::USUAL);
         "group.remote.assignor" remote_assignor: RemoteAssignor = RemoteAssignor::Unset, Kind::Choice(RemoteAssignor::NAMES);
         "app.processing.ms" processing_ms: i64 = 0, number(0, 3_600_000);
         "group.instance.id" instance_id: String = String::new(), Kind::Text(&[]);
         "auto.offset.reset" reset: OffsetReset = OffsetReset::Latest, Kind::Text(RESETS);
         "share.auto.offset.reset" share_reset: OffsetReset = OffsetReset::Latest, Kind::Choice(&["latest", "earliest"]);
+        "share.acquire.mode" acquire_mode: AcquireMode = AcquireMode::BatchOptimized, Kind::Choice(AcquireMode::NAMES);
         "app.acknowledge" acknowledge: Acknowledge = Acknowledge::Accept, Kind::Choice(Acknowledge::NAMES);
         "enable.auto.commit" auto_commit: bool = true, Kind::Flag;
         "auto.commit.interval.ms" commit_interval_ms: i64 = 5000, number(10, INT);
@@ -220,13 +274,16 @@ settings! {
 }
 
 impl Protocol {
+    /// Of `group.protocol`. A share consumer is another class, and has no such setting.
+    pub const VALUES: &[&str] = &["classic", "consumer"];
+
     /// Whether a consumer of this protocol may be given the setting.
     pub fn takes(self, setting: &str) -> bool {
         match setting {
             "partition.assignment.strategy" | "session.timeout.ms" | "heartbeat.interval.ms" => self == Self::Classic,
             "group.remote.assignor" => self == Self::Consumer,
-            "share.auto.offset.reset" | "app.acknowledge" => self == Self::Share,
-            "group.protocol" | "app.processing.ms" | "max.poll.records" | "max.poll.interval.ms" => true,
+            "share.auto.offset.reset" | "share.acquire.mode" | "app.acknowledge" => self == Self::Share,
+            "app.processing.ms" | "max.poll.records" | "max.poll.interval.ms" => true,
             _ => self != Self::Share,
         }
     }
@@ -237,13 +294,34 @@ impl ConsumerSettings {
         Some(self.instance_id.as_str()).filter(|id| !id.is_empty() && self.protocol != Protocol::Share)
     }
 
+    pub fn group_type(&self) -> GroupType {
+        if self.protocol == Protocol::Share { GroupType::Share } else { GroupType::Consumer }
+    }
+
+    /// The same settings, on the class of consumer that such a group needs.
+    pub(super) fn for_type(&self, kind: GroupType) -> Self {
+        let protocol = match kind {
+            _ if kind == self.group_type() => self.protocol,
+            GroupType::Share => Protocol::Share,
+            GroupType::Consumer => Protocol::Classic,
+        };
+        Self { protocol, ..self.clone() }
+    }
+
+    pub fn auto_commits(&self) -> bool {
+        self.auto_commit && self.protocol != Protocol::Share
+    }
+
     pub fn commits(&self, when: ManualCommit) -> bool {
-        !self.auto_commit && self.manual_commit == when
+        !self.auto_commit && self.manual_commit == when && self.protocol != Protocol::Share
     }
 
     pub(super) fn checked_with(&self, config: &Config) -> Result<Self, Refusal> {
         let new = self.with(config)?;
-        // These are set on the broker or in the application, so no client can object to them.
+        if new.group_type() != self.group_type() {
+            return Err(Refusal::WrongProtocol { setting: "group.protocol".into(), protocol: self.protocol });
+        }
+        // Other consumers do not read these, and so do not object to them.
         let is_elsewhere = |setting: &str| setting.starts_with("share.") || setting.starts_with("app.");
         if let Some(setting) = config.keys().find(|setting| !new.protocol.takes(setting) && !is_elsewhere(setting)) {
             return Err(Refusal::WrongProtocol { setting: setting.clone(), protocol: new.protocol });

@@ -135,6 +135,10 @@ impl Flow {
         })
     }
 
+    pub(super) fn without_keys(self) -> Self {
+        Self { keys: Rc::default(), bounds: Rc::default(), ..self }
+    }
+
     #[inline]
     pub(super) fn next_at(&self) -> Time {
         self.start + Time(self.tick * 1_000_000 / i64::from(self.traffic.rate))

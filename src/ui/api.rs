@@ -2,6 +2,7 @@
 
 use super::words::{Message, m, word};
 use super::{clock, host, lab, opening, worker};
+use crate::explain::picture;
 use crate::kafka::assignor::{self, Assignor, Request};
 use crate::kafka::json;
 use crate::kafka::{Client, MAX_PARTITIONS, Serializer};
@@ -113,7 +114,7 @@ fn stats() -> Value {
         let (sim, total) = (lab.sim(), &lab.sim().world.meter.total);
         serde_json::json!({
             "timeMs": sim.now().as_ms(),
-            "inFlight": sim.in_flight(),
+            "inFlight": picture::in_flight(sim),
             "sent": total.sent,
             "acked": total.acked(),
             "failed": total.failed,

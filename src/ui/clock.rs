@@ -3,6 +3,7 @@
 use super::lab::{self, Lab, View};
 use super::words::word;
 use super::{host, region, stage};
+use crate::explain::stepping;
 use crate::scenario::{ScenarioError, Session};
 use crate::sim::Time;
 use std::cell::Cell;
@@ -12,6 +13,8 @@ pub const SPEEDS: &[f64] = &[0.1, 0.25, 0.5, 1.0, 2.0, 5.0, 10.0, 30.0];
 /// Wall time that one frame may spend on playing, and on getting to another moment.
 const PLAY_MS: f64 = 10.0;
 pub const SEEK_MS: f64 = 45.0;
+/// Events between two looks at the wall clock.
+pub const SLICE: u64 = 2000;
 const PUBLISH_MS: f64 = 100.0;
 /// A longer gap, as after a hidden tab, is not made up.
 const LONGEST_FRAME_MS: f64 = 150.0;
@@ -57,7 +60,7 @@ pub fn wake() {
 pub fn work(session: &mut Session, wall_ms: f64) -> Result<(), ScenarioError> {
     let deadline = host::now() + wall_ms;
     while !session.has_arrived() && host::now() < deadline {
-        session.advance(2000)?;
+        session.advance(SLICE)?;
     }
     Ok(())
 }
@@ -122,7 +125,7 @@ impl Lab {
             self.pace.slowed_until = host::now() + 1000.0;
         }
         if self.sim().now() >= stop {
-            (self.playing, self.stop_at) = (stop < Time::LIMIT && self.sim().is_quiet(), None);
+            (self.playing, self.stop_at) = (stop < Time::LIMIT && stepping::is_quiet(self.sim()), None);
         }
     }
 
@@ -132,7 +135,8 @@ impl Lab {
             || flying || sim.live_producers().any(|p| p.blocked.is_none() && (p.steady.is_some() || p.memory_used > 0));
         let next = if !self.session.has_arrived() || self.runs() && flowing() {
             Next::Frame
-        } else if self.runs() && (sim.now() < self.session.end() || self.stop_at.is_some() || !sim.is_quiet()) {
+        } else if self.runs() && (sim.now() < self.session.end() || self.stop_at.is_some() || !stepping::is_quiet(sim))
+        {
             Next::Timer
         } else {
             Next::Sleep
@@ -144,15 +148,15 @@ impl Lab {
     pub fn step(&mut self, forward: bool) {
         self.playing = false;
         if !forward {
-            self.travel(Session::step_back);
-        } else if let Err(error) = self.session.step() {
+            self.travel(stepping::step_back);
+        } else if let Err(error) = stepping::step(&mut self.session) {
             self.complain(word(&error));
         }
     }
 
     /// Skips to the end of the next wait.
     pub fn skip(&mut self) {
-        if let Some(wait) = self.sim().next_wait() {
+        if let Some(wait) = stepping::next_wait(self.sim()) {
             self.skip_to(wait.until);
         }
     }

@@ -7,7 +7,8 @@ use super::selection::Selection;
 use super::views::lessons;
 use super::words::{Message, m, word};
 use super::{clock, host, saving, worker};
-use crate::scenario::{MAX_BYTES, Scenario, ScenarioError, Session};
+use crate::explain::stepping;
+use crate::scenario::{MAX_BYTES, Scenario, ScenarioError, Session, SetUp};
 use crate::sim::Time;
 use std::cell::Cell;
 use wasm_bindgen::JsCast;
@@ -56,14 +57,22 @@ pub async fn start(scenario: Scenario) -> Result<Session, Message> {
     if scenario.has_pattern() {
         lab::load_patterns().await?;
     }
-    Session::new(scenario, lab::matcher).map_err(|error| word(&error))
+    let worded = |error| word::<ScenarioError>(&error);
+    let (mut set_up, mut rested) = (SetUp::new(&scenario, lab::matcher).map_err(worded)?, host::now());
+    while !set_up.advance(clock::SLICE).map_err(worded)? {
+        if host::now() - rested > clock::SEEK_MS {
+            host::breathe().await;
+            rested = host::now();
+        }
+    }
+    Ok(Session::starting(scenario, set_up.finish().map_err(worded)?, lab::matcher))
 }
 
 /// Replaces the Playground's run, as one step of undo, and then lets `arrange` set the page up for it.
 pub async fn open(scenario: Scenario, arrange: &dyn Fn(&mut Lab)) -> Result<(), Message> {
-    let mut session = start(scenario).await?;
     let ticket = TICKET.get() + 1;
     TICKET.set(ticket);
+    let mut session = start(scenario).await?;
     let outcome = loop {
         let outcome = clock::work(&mut session, clock::SEEK_MS);
         if TICKET.get() != ticket {
@@ -103,7 +112,7 @@ pub async fn open_plain(scenario: Scenario, hash: &str, arrange: &dyn Fn(&mut La
 /// What somebody saved waits at the moment they saved it, unless nothing is going on.
 pub async fn open_saved(json: &str, hash: &str) -> Result<(), Message> {
     let hold_still = |lab: &mut Lab| {
-        lab.playing = lab.sim().now() == Time::ZERO || lab.sim().is_quiet() && !lab.session.has_future();
+        lab.playing = lab.sim().now() == Time::ZERO || stepping::is_quiet(lab.sim()) && !lab.session.has_future();
     };
     open_plain(Scenario::from_json(json).map_err(|error| word(&error))?, hash, &hold_still).await
 }

@@ -1,7 +1,7 @@
 //! The subject of Why?.
 
 use crate::kafka::names::split_partition;
-use crate::sim::group::Life;
+use crate::sim::consumer::Life;
 use crate::sim::{BrokerId, ConsumerId, GroupId, PartitionId, ProducerId, Sim, TopicId};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]

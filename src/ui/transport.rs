@@ -5,6 +5,7 @@ use super::dom::{El, el};
 use super::lab::Lab;
 use super::widgets::{button, dropdown, icon, icon_button, input, share};
 use super::words::{self, m, t};
+use crate::explain::stepping;
 use crate::scenario::{Session, Timed};
 use crate::sim::Time;
 use yew::virtual_dom::ListenerKind;
@@ -37,7 +38,7 @@ pub fn view(lab: &Lab) -> El {
         .child(play)
         .child(icon_button("back", t!("step-back")).click(|lab| lab.step(false)))
         .child(icon_button("step", t!("step")).click(|lab| lab.step(true)))
-        .child(lab.spot("next-timer", skip.flag("disabled", lab.sim().next_wait().is_none()).click(Lab::skip)))
+        .child(lab.spot("next-timer", skip.flag("disabled", stepping::next_wait(lab.sim()).is_none()).click(Lab::skip)))
         .child(speed.named(t!("speed")))
         .child(lab.spot("timeline", timeline(lab)))
         .child(time)

@@ -302,7 +302,7 @@ pub fn share(part: f64, whole: f64) -> String {
 }
 
 /// Light enough for dark text, and distinct on both themes. The last is for null keys.
-pub const COLOURS: [&str; crate::sim::KeyId::COLOURS + 1] = [
+pub const COLOURS: [&str; crate::explain::picture::KEY_COLOURS + 1] = [
     "#f7b538", "#62b6f7", "#5ed3a2", "#fb8f8f", "#bb9ff8", "#c6d750", "#f79bdb", "#45d0dc", "#fa9d5c", "#9fb1f9",
     "#b9c0ca",
 ];

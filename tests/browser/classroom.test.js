@@ -124,7 +124,7 @@ test('work survives a reload, tabs keep apart, and bad links and files leave it 
   await press(one, 'Examples');
   for (const [content, cause] of [
     ['{"version": 9}', 'format version 9'],
-    [' '.repeat(4 * 2 ** 20 + 1), 'limit of 4 MiB'],
+    [' '.repeat(8 * 2 ** 20 + 1), 'limit of 8 MiB'],
     [Buffer.from([0x7b, 0xcd, 0xf5]), 'not UTF-8'],
     [
       '{"version": 1, "commands": [[9000, {"do": "delete-topic", "topic": "x"}]]}',

@@ -191,8 +191,6 @@ test('a crash counts down, and the group can change protocol', async () => {
   await press(page, /^billing/);
   await choose(page, 'Protocol', 'consumer');
   await shows(page, '.journal li', 'The broker ran uniform');
-  await choose(page, 'Protocol', 'share');
-  await shows(page, '.journal li', 'now shares');
 });
 
 test('range idles 20 of 30 on one screen, and roundrobin none', async () => {

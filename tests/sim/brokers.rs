@@ -10,7 +10,7 @@ fn replicated(producer_config: serde_json::Value, topic_config: serde_json::Valu
     }))
 }
 
-fn partition(lab: &Lab) -> &partition_lab::sim::cluster::Partition {
+fn partition(lab: &Lab) -> &partition_lab::sim::broker::Partition {
     &lab.sim().world.cluster.partitions[0]
 }
 
@@ -29,9 +29,9 @@ fn acks_1_loses_what_a_lagging_follower_lacks() {
 fn consumers_stop_at_the_high_watermark_until_the_isr_shrinks() {
     let mut lab = replicated(json!({"acks": 1}), json!({}));
     lab.wait(0.95).broker(2, json!("hang")).wait(20.0);
-    assert_eq!((partition(&lab).high_watermark, lab.group().tally.processed), (10, 10));
+    assert_eq!((partition(&lab).high_watermark, lab.group().progress.tally.processed), (10, 10));
     assert_eq!(partition(lab.wait(25.0)).in_sync().count(), 2);
-    assert_eq!(lab.group().tally.processed as i64, partition(&lab).log.end);
+    assert_eq!(lab.group().progress.tally.processed as i64, partition(&lab).log.end);
     assert_eq!(partition(lab.broker(2, json!("none")).wait(1.0)).in_sync().count(), 3);
 }
 
@@ -41,6 +41,8 @@ fn only_an_unclean_election_takes_a_replica_that_is_out_of_sync() {
     lab.broker(1, json!("stop")).broker(2, json!("stop")).wait(20.0).broker(0, json!("stop")).wait(10.0);
     assert_eq!(partition(lab.broker(1, json!("none")).wait(5.0)).leader, None);
     lab.act(json!({"do": "set-topic", "topic": "orders", "config": {"unclean.leader.election.enable": true}}));
+    assert_eq!(partition(lab.wait(260.0)).leader, None);
+    lab.wait(10.0);
     assert!(lab.saw(|note| matches!(note, Note::Elected { broker: 1, clean: false, .. })));
     assert!(partition(&lab).lost >= 190);
 }

@@ -4,13 +4,21 @@ use crate::lab::Lab;
 use partition_lab::sim::Time;
 use partition_lab::sim::producer::SendError;
 use serde_json::{Value, json};
+use std::collections::{BTreeMap, BTreeSet};
 
-const SEEDS: u32 = 41;
+/// For the experiments whose outcome varies widely, which were recorded more often, and for the rest.
+const SEEDS: u32 = 101;
+const FEW_SEEDS: u32 = 9;
+/// The referee's margins, on the medians.
+const SECONDS: f64 = 1.0;
+const COUNT_SHARE: f64 = 0.1;
 
 struct Outcome {
     blocked_after: Option<f64>,
     healthy_rate: f64,
     failed: f64,
+    /// Seconds from the fault to the first of each.
+    exceptions: BTreeMap<&'static str, f64>,
 }
 
 fn replay(settings: &Value, seed: u32) -> Outcome {
@@ -45,11 +53,19 @@ fn replay(settings: &Value, seed: u32) -> Outcome {
         "groups": [],
         "commands": commands,
     }));
-    let mut blocked_at = None;
+    let (mut blocked_at, mut exceptions) = (None, BTreeMap::new());
     while lab.sim().now() < Time::seconds(settings["durationS"].as_i64().unwrap()) {
         let producer = &lab.wait(0.005).sim().producers[0];
         let exhausted = producer.receipts.iter().find(|r| matches!(r.result, Err(SendError::BufferExhausted { .. })));
         blocked_at = blocked_at.or(producer.blocked.as_ref().map(|b| b.since)).or(exhausted.map(|r| r.record.sent));
+        for (error, at) in producer.receipts.iter().filter_map(|receipt| Some((receipt.result.err()?, receipt.at))) {
+            let exception = match error {
+                SendError::BufferExhausted { .. } => "BufferExhaustedException",
+                SendError::DeliveryTimeout { .. } => "TimeoutException",
+                other => panic!("{other}"),
+            };
+            exceptions.entry(exception).or_insert(at.as_ms() / 1000.0 - 5.0);
+        }
     }
     let meter = &lab.sim().world.meter;
     let healthy: u64 =
@@ -58,6 +74,7 @@ fn replay(settings: &Value, seed: u32) -> Outcome {
         blocked_after: blocked_at.map(|at| at.as_ms() / 1000.0 - 5.0),
         healthy_rate: healthy as f64 / 24.0,
         failed: meter.total.failed as f64,
+        exceptions,
     }
 }
 
@@ -76,41 +93,49 @@ fn the_model_matches_the_real_producer() {
     let (mut wrong, mut table) = (Vec::new(), String::new());
     for experiment in experiments {
         let (id, summary, runs) = (&experiment["id"], &experiment["summary"], experiment["runs"].as_u64().unwrap());
-        let random = runs > 3;
-        let outcomes: Vec<_> =
-            (0..if random { SEEDS } else { 1 }).map(|seed| replay(&experiment["settings"], seed)).collect();
-        let bounds = |figure: &Value| {
-            let [low, high] = if random { ["min", "max"] } else { ["median"; 2] };
-            (figure[low].as_f64().unwrap(), figure[high].as_f64().unwrap())
+        let seeds = if runs > 3 { SEEDS } else { FEW_SEEDS };
+        let outcomes: Vec<_> = (0..seeds).map(|seed| replay(&experiment["settings"], seed)).collect();
+        let mut compare = |what: &str, ours: Option<f64>, real: Option<f64>, margin: fn(f64) -> f64| {
+            let agrees = ours.zip(real).map_or(ours == real, |(ours, real)| (ours - real).abs() <= margin(real));
+            wrong.extend((!agrees).then(|| format!("{id}: {what} {ours:?}, really {real:?}")));
         };
+        // What happens in fewer than half of the runs counts as not happening.
+        let usual = |values: Vec<f64>| median(values.iter().copied()).filter(|_| 2 * values.len() > outcomes.len());
 
-        let rate = median(outcomes.iter().map(|outcome| outcome.healthy_rate)).unwrap();
-        let (low, high) = bounds(&summary["healthyAckedPerSAfter"]);
-        if !(low * 0.8..=high * 1.2).contains(&rate) {
-            wrong.push(format!("{id}: healthy rate {rate} against {low}..{high}"));
-        }
+        let (rate, real_rate) =
+            (median(outcomes.iter().map(|o| o.healthy_rate)), summary["healthyAckedPerSAfter"]["median"].as_f64());
+        compare("healthy rate", rate, real_rate, |real| real * COUNT_SHARE);
 
         let real = &summary["faultToFirstBlockedSendS"];
-        let real_blocks = !real.is_null() && 2 * real["inRuns"].as_u64().unwrap_or(runs) > runs;
-        let blocks = 2 * outcomes.iter().filter(|outcome| outcome.blocked_after.is_some()).count() > outcomes.len();
-        let blocked = median(outcomes.iter().filter_map(|outcome| outcome.blocked_after)).filter(|_| blocks);
-        if blocks != real_blocks
-            || blocked.is_some_and(|at| !(bounds(real).0 - 1.0..=bounds(real).1 + 1.0).contains(&at))
-        {
-            wrong.push(format!("{id}: first blocked send {blocked:?} against {real}"));
+        let real_blocked = real["median"].as_f64().filter(|_| 2 * real["inRuns"].as_u64().unwrap_or(runs) > runs);
+        let blocked = usual(outcomes.iter().filter_map(|outcome| outcome.blocked_after).collect());
+        compare("first blocked send", blocked, real_blocked, |_| SECONDS);
+
+        let failures = summary["failures"].as_object().unwrap();
+        let count = |failure: &Value| failure["records"]["median"].as_f64().unwrap();
+        let (failed, real_failed) =
+            (median(outcomes.iter().map(|o| o.failed)), failures.values().map(count).fold(0.0, |a, b| a + b));
+        compare("failed", failed, Some(real_failed), |real| real * COUNT_SHARE);
+        let ours = outcomes.iter().flat_map(|outcome| outcome.exceptions.keys().copied());
+        for exception in ours.chain(failures.keys().map(String::as_str)).collect::<BTreeSet<_>>() {
+            let first =
+                usual(outcomes.iter().filter_map(|outcome| outcome.exceptions.get(exception).copied()).collect());
+            let real = failures.get(exception).filter(|failure| count(failure) > 0.0);
+            compare(exception, first, real.and_then(|failure| failure["faultToFirstS"]["median"].as_f64()), |_| {
+                SECONDS
+            });
         }
 
         let seconds = |at: Option<f64>| at.map_or("no".into(), |at| format!("{at:.1}"));
-        let failures = summary["failures"].as_object().unwrap().values();
         table += &format!(
-            "| {} | {} | {} | {} | {:.0} | {rate:.0} | {} | {} |\n",
+            "| {} | {} | {} | {} | {:.0} | {:.0} | {real_failed} | {} |\n",
             id.as_str().unwrap(),
             experiment["title"].as_str().unwrap(),
-            seconds(real["median"].as_f64().filter(|_| real_blocks)),
+            seconds(real_blocked),
             seconds(blocked),
-            summary["healthyAckedPerSAfter"]["median"].as_f64().unwrap(),
-            failures.map(|failure| failure["records"]["median"].as_u64().unwrap()).sum::<u64>(),
-            median(outcomes.iter().map(|outcome| outcome.failed)).unwrap(),
+            real_rate.unwrap(),
+            rate.unwrap(),
+            failed.unwrap(),
         );
     }
     assert!(wrong.is_empty(), "{wrong:#?}\n{table}");

@@ -2,6 +2,7 @@
 //! The same files hold natively and in wasm. `PARTITION_LAB_BLESS=1` rewrites them.
 
 use include_dir::{Dir, include_dir};
+use partition_lab::explain::event_log;
 use partition_lab::kafka::pattern::matches;
 use partition_lab::lessons::{Lesson, StepKind};
 use partition_lab::scenario::{Run, Scenario};
@@ -21,11 +22,11 @@ fn story(scenario: &Scenario, until: Time) -> String {
     let mut run = Run::new(scenario, matches).unwrap();
     let (mut lines, mut previous) = (String::new(), String::new());
     for end in (1..).map(Time::seconds).take_while(|&end| end < until + Time::seconds(1)) {
-        run.advance(scenario, end, &mut { u64::MAX }).unwrap();
+        run.advance(scenario, end, u64::MAX).unwrap();
         let world = &run.sim.world;
         let start = if end == Time::seconds(1) { Time::LONG_AGO } else { end - Time::seconds(1) };
-        for entry in world.journal.entries().filter(|entry| start < entry.at && entry.at <= end) {
-            lines += &format!("{:.4} {}\n", entry.at.as_ms() / 1000.0, json!(entry.note));
+        for (at, note) in event_log::until(&run.sim, end).into_iter().filter(|&(at, _)| start < at) {
+            lines += &format!("{:.4} {}\n", at.as_ms() / 1000.0, json!(note));
         }
         let second = world.meter.seconds.back().unwrap();
         let counts = &second.counts;

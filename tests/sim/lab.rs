@@ -2,7 +2,8 @@
 
 use partition_lab::kafka::pattern::matches;
 use partition_lab::scenario::{Scenario, ScenarioError, Session};
-use partition_lab::sim::group::{Consumer, Group};
+use partition_lab::sim::consumer::Consumer;
+use partition_lab::sim::group::Group;
 use partition_lab::sim::{Command, Note, Refusal, Sim, Time};
 use serde_json::{Value, json};
 

@@ -9,6 +9,7 @@ mod consuming;
 mod experiments;
 mod golden;
 mod lab;
+mod migrating;
 mod producing;
 mod properties;
 mod rebalancing;

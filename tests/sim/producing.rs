@@ -1,6 +1,6 @@
 use crate::lab::*;
+use partition_lab::sim::Timer;
 use partition_lab::sim::producer::SendError;
-use partition_lab::sim::waits::Timer;
 use partition_lab::sim::{EPOCH_MS, Refusal};
 use serde_json::json;
 use wasm_bindgen_test::wasm_bindgen_test;

@@ -1,9 +1,11 @@
 use crate::lab::*;
-use partition_lab::analysis::{Skew, moves, snippet};
+use partition_lab::analysis::{Skew, moves};
+use partition_lab::explain::{describe, picture, reasons, stepping};
 use partition_lab::kafka::Random;
 use partition_lab::kafka::pattern::matches;
 use partition_lab::scenario::{Run, Session, link};
-use partition_lab::sim::group::{GroupState, Life};
+use partition_lab::sim::consumer::Life;
+use partition_lab::sim::coordinator::GroupState;
 use partition_lab::sim::{Sim, Time};
 use serde_json::Value;
 use serde_json::json;
@@ -22,7 +24,11 @@ fn check_accounts(sim: &Sim, seed: u32) {
     for producer in &sim.producers {
         assert_eq!(producer.sent, producer.acked + producer.failed + producer.pending(), "seed {seed}");
         assert_eq!(producer.memory_used, producer.memory_in_batches(), "seed {seed}");
-        assert_eq!(producer.memory_used, producer.queues.iter().map(|queue| queue.memory).sum::<i64>(), "seed {seed}");
+        assert_eq!(
+            producer.memory_used,
+            producer.queues.iter().map(|(_, queue)| queue.memory).sum::<i64>(),
+            "seed {seed}"
+        );
     }
 }
 
@@ -39,7 +45,8 @@ fn random_faults_keep_the_producers_promises() {
             "producers": producer(config, 60, pick(&mut random, json!(["none", {"users": 9}]))),
         }));
         for _ in 0..14 {
-            let fault = pick(&mut random, json!(["none", "none", "hang", "stop", {"slow": 300}, {"slow": 1500}]));
+            let fault =
+                pick(&mut random, json!(["none", "none", "hang", "stop", "shutdown", {"slow": 300}, {"slow": 1500}]));
             lab.broker(if one_broker { seed % 3 } else { random.below(3) }, fault)
                 .wait(f64::from(random.below(4000)) / 1000.0);
             check_accounts(lab.sim(), seed);
@@ -63,10 +70,18 @@ fn check_single_owners(sim: &Sim, seed: u32) {
     let group = &sim.groups[0];
     let (mut given, mut read) = (BTreeSet::new(), BTreeSet::new());
     assert!(
-        group.members.iter().flat_map(|m| m.assigned.iter().chain(&m.revoking)).all(|p| given.insert(p)),
+        group.coordinator.members().flat_map(|m| m.assigned.iter().chain(&m.revoking)).all(|p| given.insert(p)),
         "seed {seed}"
     );
-    assert!(group.consumers.iter().flat_map(|c| c.partitions()).all(|p| read.insert(p)), "seed {seed}");
+    assert!(
+        group
+            .consumers
+            .iter()
+            .filter(|c| group.member_of(c.id).is_some())
+            .flat_map(|c| c.partitions())
+            .all(|p| read.insert(p)),
+        "seed {seed}"
+    );
 }
 
 #[wasm_bindgen_test(unsupported = test)]
@@ -108,17 +123,24 @@ fn random_group_changes_keep_each_protocols_promises() {
         lab.act(json!({"do": "add-consumer", "group": "billing", "consumer": {"name": "last"}}));
         lab.act(json!({"do": "set-traffic", "producer": "producer-1"})).wait(300.0);
         let (group, cluster) = (lab.group(), &lab.sim().world.cluster);
-        assert_eq!(group.state, GroupState::Stable, "seed {seed}");
+        assert_eq!(group.state(), GroupState::Stable, "seed {seed}");
         for topic in group
             .consumers
             .iter()
             .filter(|consumer| consumer.life == Life::Running)
-            .flat_map(|consumer| &consumer.topics)
+            .flat_map(|consumer| consumer.topics())
         {
-            assert!(cluster.partitions_of(topic).iter().all(|&p| group.cursors[p].owner.is_some()), "seed {seed}");
+            assert!(
+                cluster.partitions_of(topic).iter().all(|&p| group.progress.cursors[p].owner.is_some()),
+                "seed {seed}"
+            );
         }
-        assert_eq!(group.tally.skipped, 0, "seed {seed}");
-        assert_eq!((group.tally.processed - group.tally.twice) as i64, lab.sizes().iter().sum::<i64>(), "seed {seed}");
+        assert_eq!(group.progress.tally.skipped, 0, "seed {seed}");
+        assert_eq!(
+            (group.progress.tally.processed - group.progress.tally.twice) as i64,
+            lab.sizes().iter().sum::<i64>(),
+            "seed {seed}"
+        );
     }
 }
 
@@ -140,15 +162,16 @@ fn any_command(random: &mut Random) -> Value {
         json!([{"client": "librdkafka"}, {"client": "java"}, {"serializer": "int"}, {"acks": 0}, {"acks": 1}, {"acks": "all"}, {"partitioner": "round-robin-double-call"}, {"partitioner": "category"}, {"partitioner": "default-2.4"}, {"batch.size": number}, {"buffer.memory": 20_000}, {"max.block.ms": number}, {"retries": number}, {"linger.ms": 900}, {"request.timeout.ms": 50, "delivery.timeout.ms": 1000}, {"app.clock.skew.ms": 9_000_000}]),
     );
     let for_group = one(
-        json!([{"group.protocol": "share"}, {"group.protocol": "consumer"}, {"group.protocol": "classic"}, {"partition.assignment.strategy": "cooperative-sticky"}, {"app.processing.ms": 700}, {"app.processing.ms": 0}, {"max.poll.interval.ms": 1000}, {"group.instance.id": "i"}, {"auto.offset.reset": "none"}, {"auto.offset.reset": "by_duration:PT5S"}, {"enable.auto.commit": false}, {"app.acknowledge": "release"}, {"app.acknowledge": "renew"}]),
+        json!([{"share.acquire.mode": "record_limit"}, {"group.protocol": "consumer"}, {"group.protocol": "classic"}, {"partition.assignment.strategy": "cooperative-sticky"}, {"app.processing.ms": 700}, {"app.processing.ms": 0}, {"max.poll.interval.ms": 1000}, {"group.instance.id": "i"}, {"auto.offset.reset": "none"}, {"auto.offset.reset": "by_duration:PT5S"}, {"enable.auto.commit": false}, {"app.acknowledge": "release"}, {"app.acknowledge": "renew"}]),
     );
     let for_topic = one(
         json!([{"min.insync.replicas": 2}, {"unclean.leader.election.enable": true}, {"retention.ms": 1000, "segment.ms": 500}, {"retention.bytes": 0}]),
     );
     let (fault, action) = (
-        one(json!(["none", "none", "hang", "stop", {"slow": number}])),
+        one(json!(["none", "none", "hang", "stop", "shutdown", {"slow": number}])),
         one(json!(["start", "close", "crash", "stall", "restart", "remove"])),
     );
+    let (kind, election) = (one(json!(["share", "consumer"])), one(json!(["preferred", "unclean"])));
     let partition = one(json!([null, null, -1, 1, 7]));
     one(json!([
         {"do": "send", "producer": producer, "topic": topic, "key": "1", "partition": partition},
@@ -163,10 +186,12 @@ fn any_command(random: &mut Random) -> Value {
         {"do": "set-partitions", "topic": topic, "partitions": number},
         {"do": "set-topic", "topic": topic, "config": for_topic},
         {"do": "delete-topic", "topic": topic},
-        {"do": "set-cluster", "config": {"log.retention.check.interval.ms": 2000, "broker.session.timeout.ms": number, "group.share.record.lock.duration.ms": 1000}},
+        {"do": "set-cluster", "config": {"log.retention.check.interval.ms": 2000, "broker.session.timeout.ms": number, "group.share.record.lock.duration.ms": 1000, "group.share.min.record.lock.duration.ms": 1000}},
         {"do": "add-broker"},
         {"do": "broker", "broker": number, "fault": fault},
         {"do": "add-group", "name": group, "config": for_group, "subscription": subscription, "consumers": [{"name": consumer}]},
+        {"do": "replace-group", "group": group, "name": format!("{kind}{number}"), "type": kind},
+        {"do": "elect-leaders", "type": election},
         {"do": "set-group", "group": group, "config": for_group},
         {"do": "reset-offsets", "group": group, "to": to},
         {"do": "remove-group", "group": "g"},
@@ -189,8 +214,8 @@ fn state(sim: &Sim) -> String {
 /// What the page reads must make sense in any state.
 fn check_views(sim: &Sim, seed: u32) {
     let cluster = &sim.world.cluster;
-    assert!(!sim.is_quiet() || sim.waits().is_empty() && sim.in_flight() == 0, "seed {seed}");
-    sim.for_each_flight(|flight| assert!((0.0..1.0).contains(&flight.progress), "seed {seed}"));
+    assert!(!stepping::is_quiet(sim) || sim.waits().is_empty() && picture::in_flight(sim) == 0, "seed {seed}");
+    picture::for_each_flight(sim, |flight| assert!((0.0..1.0).contains(&flight.progress), "seed {seed}"));
     for (id, topic) in cluster.live_topics() {
         assert!(Skew::expected(sim, id).ratio() > 0.99 && Skew::observed(sim, id).ratio() > 0.99, "seed {seed}");
         assert!(moves(sim, id, 20).iter().all(|key| key.to < 20), "seed {seed}");
@@ -202,10 +227,20 @@ fn check_views(sim: &Sim, seed: u32) {
         }
         for (group, &partition) in sim.live_groups().flat_map(|group| topic.partitions.iter().map(move |p| (group, p)))
         {
-            assert!(sim.shown_next(group.id, partition) <= sim.shown_end(partition), "seed {seed}");
+            assert!(picture::shown_next(sim, group.id, partition) <= picture::shown_end(sim, partition), "seed {seed}");
         }
     }
-    assert!(sim.live_groups().all(|group| snippet::describe(sim, group).len() <= 1 + cluster.partitions.len()));
+    for group in sim.live_groups() {
+        assert_eq!(describe::text(group, &sim.world).is_some(), cluster.can_coordinate(&group.name), "seed {seed}");
+        for partition in cluster.live_partitions() {
+            let is_read = group.progress.cursors[partition].owner.is_some();
+            assert!(!is_read || reasons::unread(group, partition, &sim.world).is_none(), "seed {seed}");
+        }
+        for (_, consumer) in group.live_consumers() {
+            let owns = matches!(reasons::situation(group, consumer, &sim.world), reasons::Situation::Owner { .. });
+            assert!(!owns || !consumer.claims().is_empty(), "seed {seed}");
+        }
+    }
 }
 
 fn random_run(seed: u32, commands: u32) -> (Lab, Vec<(Time, String)>) {

@@ -1,4 +1,5 @@
 use crate::lab::*;
+use partition_lab::explain::stepping;
 use partition_lab::kafka::Random;
 use partition_lab::kafka::pattern::matches;
 use partition_lab::scenario::{MAX_BYTES, Run, Scenario, ScenarioError, Session, link};
@@ -12,10 +13,8 @@ const FROZEN_FILE: &str = include_str!("../data/frozen/scenario-1.json");
 fn the_frozen_file_and_link_of_version_1_open_whole() {
     let scenario = Scenario::from_json(FROZEN_FILE).unwrap();
     assert_eq!(link::decode(include_str!("../data/frozen/link-1.txt").trim()).unwrap(), scenario);
-    assert_eq!(
-        serde_json::to_value(&scenario).unwrap(),
-        serde_json::from_str::<serde_json::Value>(FROZEN_FILE).unwrap()
-    );
+    let upgraded = FROZEN_FILE.replace(r#""version": 1"#, r#""version": 2"#);
+    assert_eq!(serde_json::to_value(&scenario).unwrap(), upgraded.parse::<serde_json::Value>().unwrap());
     let used: std::collections::BTreeSet<&str> = scenario.commands.iter().map(|timed| (&*timed.1).into()).collect();
     assert_eq!(used.len(), 23);
     assert_eq!(Run::until(&scenario, matches, scenario.at_ms).unwrap().sim.live_groups().count(), 1);
@@ -43,18 +42,18 @@ fn steps_go_from_moment_to_moment_in_both_directions() {
     lab.send(Some("a"));
     let mut moments = Vec::new();
     for _ in 0..4 {
-        lab.0.step().unwrap();
+        stepping::step(&mut lab.0).unwrap();
         moments.push(lab.sim().now().as_ms());
     }
     assert_eq!(moments, [5.5, 6.0, 405.5, 806.0]);
-    lab.0.step_back();
+    stepping::step_back(&mut lab.0);
     assert_eq!(lab.0.target().as_ms(), 405.5);
 }
 
 #[wasm_bindgen_test(unsupported = test)]
 fn bad_files_and_links_name_their_cause() {
     let error = |text: &str| Scenario::from_json(text).unwrap_err();
-    assert_eq!(error(r#"{"version": 2, "later": 1}"#), ScenarioError::Newer { version: 2, supported: 1 });
+    assert_eq!(error(r#"{"version": 3, "later": 1}"#), ScenarioError::Newer { version: 3, supported: 2 });
     assert_eq!(error("{}"), ScenarioError::NoVersion);
     assert!(matches!(error("{"), ScenarioError::NotJson { .. }));
     assert!(
@@ -68,7 +67,7 @@ fn bad_files_and_links_name_their_cause() {
     assert_eq!(link::decode(&good[..good.len() - 8]), Err(ScenarioError::DamagedLink));
     let bomb = scenario(json!({}));
     let bomb = Scenario { config: [("x".repeat(MAX_BYTES), json!(1))].into_iter().collect(), ..bomb };
-    assert_eq!(link::decode(&link::encode(&bomb)), Err(ScenarioError::TooLarge { limit: 4 }));
+    assert_eq!(link::decode(&link::encode(&bomb)), Err(ScenarioError::TooLarge { limit: 8 }));
 }
 
 #[wasm_bindgen_test(unsupported = test)]
@@ -129,7 +128,7 @@ fn mangled_files_and_links_never_panic() {
         let _ = link::decode(&mangle(&link, &mut random));
         if let Ok(scenario) = Scenario::from_json(&mangle(FROZEN_FILE, &mut random)) {
             opened += 1;
-            let _ = Run::new(&scenario, matches).map(|mut run| run.advance(&scenario, scenario.at_ms, &mut 100_000));
+            let _ = Run::new(&scenario, matches).map(|mut run| run.advance(&scenario, scenario.at_ms, 100_000));
         }
     }
     assert!(opened > 50);

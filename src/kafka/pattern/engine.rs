@@ -7,9 +7,12 @@ use fancy_regex::{BytesMode, Error, ParseError, RegexOptionsBuilder};
 const BACKTRACK_LIMIT: usize = 20_000;
 const AUTOMATON_BYTES: usize = 1 << 20;
 const IDLE_STEP_LIMIT: usize = 100_000;
+/// Steps of an automaton on one name, which take up to a few milliseconds.
+const STEP_LIMIT: usize = 500_000;
 
 pub fn matching(tree: &Node, topics: &[String]) -> Result<Vec<String>, PatternError> {
-    if idle_steps(tree) > IDLE_STEP_LIMIT {
+    let longest = topics.iter().map(String::len).max().unwrap_or(0);
+    if idle_steps(tree) > IDLE_STEP_LIMIT || states(tree, longest).saturating_mul(longest) > STEP_LIMIT {
         return Err(PatternError::TooCostly);
     }
     let mut writer = Writer { text: String::new(), groups: tree.groups() };
@@ -28,6 +31,23 @@ pub fn matching(tree: &Node, topics: &[String]) -> Result<Vec<String>, PatternEr
         }
     }
     Ok(matched)
+}
+
+/// How many states can be active at each character of a name. A look-around runs again at each, at about a tenth of
+/// the cost.
+fn states(node: &Node, length: usize) -> usize {
+    let copies = match node {
+        Node::Repeat(_, count) if count.max == UNBOUNDED => count.min.clamp(1, length.max(1)),
+        Node::Repeat(_, count) => count.max.min(length),
+        Node::Look { .. } => 1 + length / 10,
+        _ => 1,
+    };
+    node.children()
+        .iter()
+        .map(|child| states(child, length))
+        .fold(0, usize::saturating_add)
+        .max(1)
+        .saturating_mul(copies)
 }
 
 /// How long the engine can go round nested counts of something empty. It never backtracks there, so its own limit

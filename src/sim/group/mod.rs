@@ -1,419 +1,277 @@
-//! Groups. A [`Consumer`] is a process and a [`Member`] is the coordinator's record of it; a crash leaves the second
-//! without the first. `classic` and `epochs` are the coordinator's protocols, `life` and `poll` the consumer's side,
-//! `share` the record locks of share groups, and `progress` what has been read and processed.
+//! A group: its consumers, its coordinator, and the network between them. `commands` changes it.
 
-mod classic;
-mod epochs;
-mod life;
-mod poll;
-mod progress;
-mod share;
-mod subscription;
+mod commands;
 
-pub use progress::{Cursor, Delivery, Handover, OrderBreak, OrderCause, Tally};
-pub use share::{SharePartition, Slot, SlotState};
+use super::agenda::{ConsumerTimer, Message};
+use super::consumer::{Consumer, Life, Surroundings};
+use super::coordinator::{Coordinator, Desk, GroupState, Member, Phase, Roster};
+use super::progress::Progress;
+use super::protocol::{Answer, Call, GroupError, Request, Response};
+use super::{
+    ConsumerId, ConsumerSettings, GroupId, Note, Owner, PartitionId, Protocol, Subscription, Time, Timer, Wait, World,
+};
+use std::collections::VecDeque;
+use std::rc::Rc;
 
-use super::agenda::{ConsumerTimer, Event};
-use super::waits::{Owner, Timer, Wait};
-use super::{ConsumerId, ConsumerSettings, GroupId, Note, PartitionId, Protocol, Subscription, Time, World};
-use crate::kafka::assignor::{self, Assignor, Partitions, Reason, Request};
-use crate::kafka::{Random, choices, worded};
-use std::collections::{BTreeMap, VecDeque};
-use std::ops::Range;
-
-/// A batch that takes longer than this to process counts as a wait.
-const LONG_BATCH: Time = Time::seconds(15);
-
-choices! {
-    #[derive(Default)]
-    GroupState {
-        #[default]
-        Empty = "Empty",
-        PreparingRebalance = "PreparingRebalance",
-        CompletingRebalance = "CompletingRebalance",
-        Assigning = "Assigning",
-        Reconciling = "Reconciling",
-        Stable = "Stable",
-    }
-}
-
-choices! {
-    #[derive(Default)]
-    Life { Running, Stalled, Crashed, #[default] Closed, Failed, Removed }
-}
-
-worded! {
-    ConsumerError "exception" {
-        InconsistentProtocol,
-        FencedInstance,
-        UnreleasedInstance,
-        CommitFailed,
-        CommitWithoutMembership,
-        RebalanceInProgress,
-        NoOffset { topic: String, partition: u32 },
-        OutOfRange { topic: String, partition: u32 },
-    }
-}
+const EXCHANGES_KEPT: usize = 1024;
 
 #[derive(Clone, Debug, Default)]
 pub struct Group {
     pub id: GroupId,
+    /// Its `group.id`.
     pub name: String,
     pub removed: bool,
     /// What new consumers start from. All consumers of a group use its protocol.
     pub settings: ConsumerSettings,
-    pub subscription: Option<Subscription>,
+    pub subscription: Option<Rc<Subscription>>,
     pub consumers: Vec<Consumer>,
-    pub members: Vec<Member>,
-    pub state: GroupState,
-    /// The generation or, outside the classic protocol, the group epoch.
-    pub epoch: u32,
-    pub target_epoch: u32,
-    pub assignor: Option<Assignor>,
-    /// By `PartitionId`.
-    pub cursors: Vec<Cursor>,
-    pub history: VecDeque<Handover>,
-    pub tally: Tally,
-    pub order: progress::Order,
-    /// The partition counts that the last assignment was computed from.
-    counts: BTreeMap<String, u32>,
-    topics_changed: bool,
-    phase: classic::Phase,
-    target_at: Option<Time>,
-    patterns_at: Option<Time>,
-    check_at: Option<Time>,
-    joins: u32,
+    pub coordinator: Coordinator,
+    pub progress: Progress,
+    /// The latest messages between its consumers and its coordinator, oldest first.
+    pub exchanges: VecDeque<Exchange>,
+    /// How many there have been.
+    pub exchanged: u64,
+    /// The ids that its consumers ran under before they were moved to this one.
+    former_names: Vec<String>,
 }
 
-#[derive(Clone, Debug, Default)]
-pub struct Member {
-    pub id: String,
-    /// The process that joined, which may since have died or joined again as another member.
+/// A message, as it arrived.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Exchange {
+    pub at: Time,
     pub consumer: ConsumerId,
-    pub topics: Vec<String>,
-    /// What the assignor means it to have.
-    pub target: Vec<(PartitionId, Reason)>,
-    /// What the coordinator has given it, and what it has been asked to give back.
-    pub assigned: Vec<PartitionId>,
-    pub revoking: Vec<PartitionId>,
-    pub epoch: u32,
-    pub expires: Time,
-    /// Tells this member from others of the same consumer.
-    token: u32,
-    settings: ConsumerSettings,
-    /// What it brought to this rebalance, once it has rejoined.
-    rejoined: Option<Vec<PartitionId>>,
-    revoke_by: Time,
-    /// A static member that has left with epoch -2.
-    away: bool,
-}
-
-#[derive(Clone, Debug, Default)]
-pub struct Consumer {
-    pub name: String,
-    pub settings: ConsumerSettings,
-    pub subscription: Option<Subscription>,
-    pub life: Life,
-    pub error: Option<ConsumerError>,
-    /// The topics that its subscription covers, and those of them that it has noticed.
-    pub matching: Vec<String>,
-    pub topics: Vec<String>,
-    /// `assignment()`, ascending.
-    pub claims: Vec<Claim>,
-    /// It has asked to join and has no answer yet.
-    pub joining: bool,
-    /// It has been put out of the group, and will learn so in its next `poll()`.
-    pub lost: bool,
-    pub processed: u64,
-    token: Option<u32>,
-    must_join: bool,
-    /// An assignment that its next `poll()` will apply.
-    inbox: Option<Vec<PartitionId>>,
-    /// What the eager sticky assignor remembers.
-    previous: Vec<PartitionId>,
-    /// The records of the last `poll()` that are not yet processed.
-    work: VecDeque<(PartitionId, Range<i64>)>,
-    /// The partitions in which it holds share locks.
-    locks: Vec<PartitionId>,
-    next_claim: usize,
-    polled_at: Time,
-    metadata_at: Time,
-    commit_at: Time,
-    /// When each timer is due, by `ConsumerTimer`.
-    timers: [Option<Time>; 7],
+    /// Kafka's name for it, such as `JoinGroup`.
+    pub api: &'static str,
+    pub direction: Direction,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Claim {
-    pub partition: PartitionId,
-    /// The next offset that `poll()` will return.
-    pub position: Option<i64>,
-}
-
-impl Consumer {
-    pub fn is_alive(&self) -> bool {
-        matches!(self.life, Life::Running | Life::Stalled)
-    }
-
-    pub fn uses_assign(&self) -> bool {
-        matches!(self.subscription, Some(Subscription::Assign(_)))
-    }
-
-    pub fn partitions(&self) -> Vec<PartitionId> {
-        self.claims.iter().map(|claim| claim.partition).collect()
-    }
-
-    pub fn claim(&self, partition: PartitionId) -> Option<&Claim> {
-        self.claims.iter().find(|claim| claim.partition == partition)
-    }
-
-    /// Records that the last `poll()` returned and that are not yet processed.
-    pub fn in_hand(&self) -> i64 {
-        self.work.iter().map(|(_, offsets)| offsets.end - offsets.start).sum()
-    }
-
-    pub fn is_processing(&self) -> bool {
-        self.due(ConsumerTimer::Processed).is_some()
-    }
-
-    fn due(&self, timer: ConsumerTimer) -> Option<Time> {
-        self.timers[timer as usize]
-    }
-
-    fn wants_group(&self) -> bool {
-        self.subscription.is_some() && !self.uses_assign()
-    }
+pub enum Direction {
+    Request,
+    Response { error: Option<GroupError>, epoch: Option<u32> },
 }
 
 impl Group {
-    pub(super) fn new(id: GroupId, spec: &super::GroupSpec) -> Self {
-        Self { id, name: spec.name.clone(), subscription: spec.subscription.clone(), ..Self::default() }
-    }
-
     pub fn protocol(&self) -> Protocol {
         self.settings.protocol
     }
 
-    pub fn live_consumers(&self) -> impl Iterator<Item = (ConsumerId, &Consumer)> {
-        let numbered = self.consumers.iter().enumerate().map(|(index, consumer)| (ConsumerId::new(index), consumer));
-        numbered.filter(|(_, consumer)| consumer.life != Life::Removed)
+    pub fn answers_to(&self, name: &str) -> bool {
+        self.name == name || self.former_names.iter().any(|former| former == name)
     }
 
-    fn consumer_ids(&self) -> Vec<ConsumerId> {
-        self.live_consumers().map(|(id, _)| id).collect()
+    pub fn state(&self) -> GroupState {
+        self.coordinator.state()
+    }
+
+    pub fn live_consumers(&self) -> impl Iterator<Item = (ConsumerId, &Consumer)> {
+        self.consumers.iter().filter(|consumer| consumer.life != Life::Removed).map(|consumer| (consumer.id, consumer))
     }
 
     pub fn member_of(&self, consumer: ConsumerId) -> Option<&Member> {
-        self.place_of(consumer).map(|place| &self.members[place])
+        self.coordinator.member(self.consumers[consumer].member_id()?)
     }
 
-    fn place_of(&self, consumer: ConsumerId) -> Option<usize> {
-        let token = self.consumers[consumer].token?;
-        self.members.iter().position(|member| member.token == token)
+    /// The consumer that joined as this member, which may since have died or joined again as another.
+    pub fn consumer_of(&self, member: &Member) -> &Consumer {
+        &self.consumers[member.caller.consumer]
     }
 
     /// Whether the member's process is alive and still acts for it.
     pub fn is_present(&self, member: &Member) -> bool {
-        self.consumers[member.consumer].token == Some(member.token)
-    }
-
-    /// The classic group's leader: the first to join of those that remain.
-    pub fn leader(&self) -> Option<&Member> {
-        self.members.first().filter(|_| self.protocol() == Protocol::Classic)
+        let consumer = self.consumer_of(member);
+        // A static consumer learns its id only from the answer to its JoinGroup.
+        let awaits_id =
+            member.expires == Time::NEVER && consumer.coordinator().is_some_and(|(_, caller)| caller == member.caller);
+        consumer.member_id() == Some(member.id) || awaits_id
     }
 
     /// Running consumers that have no partition and are not in the middle of getting one.
     pub fn is_idle(&self, consumer: &Consumer) -> bool {
-        let settled = self.state == GroupState::Stable || !consumer.wants_group();
-        settled && consumer.life == Life::Running && consumer.claims.is_empty() && !consumer.lost
+        let has_none = |member: &Member| member.target.is_empty() && self.state() == GroupState::Stable;
+        let settled = || !consumer.wants_group() || self.member_of(consumer.id).is_some_and(has_none);
+        consumer.life == Life::Running && consumer.claims().is_empty() && settled()
     }
 
-    fn arm(&mut self, consumer: ConsumerId, timer: ConsumerTimer, at: Time, world: &mut World) {
-        self.consumers[consumer].timers[timer as usize] = Some(at);
-        world.agenda.at(at, Event::Consumer(self.id, consumer, timer));
-    }
-
-    fn wake(&self, consumer: ConsumerId, world: &mut World) {
-        world.agenda.send(world.now, Event::Consumer(self.id, consumer, ConsumerTimer::Poll));
-    }
-
-    #[inline]
-    pub(super) fn handle_timer(&mut self, id: ConsumerId, timer: ConsumerTimer, world: &mut World) {
-        let now = world.now;
-        if timer != ConsumerTimer::Poll && self.consumers[id].timers[timer as usize].take_if(|at| *at == now).is_none()
-        {
-            return;
-        }
-        match timer {
-            ConsumerTimer::Poll | ConsumerTimer::Commit => self.poll(id, world),
-            ConsumerTimer::Processed => self.finish_record(id, world),
-            ConsumerTimer::Heartbeat if self.protocol() == Protocol::Classic => self.classic_heartbeat(id, world),
-            ConsumerTimer::Heartbeat => self.epoch_heartbeat(id, world),
-            ConsumerTimer::PollTimeout => self.evict(id, world),
-            ConsumerTimer::Metadata => self.refresh_metadata(id, world),
-            ConsumerTimer::Start => self.start(id, world),
-        }
-    }
-
-    /// Has the coordinator look at its deadlines no later than this.
-    fn check_by(&mut self, at: Time, world: &mut World) {
-        if self.check_at.is_none_or(|planned| at < planned) {
-            self.check_at = Some(at);
-            world.agenda.at(at, Event::Coordinator(self.id));
-        }
-    }
-
-    pub(super) fn handle_check(&mut self, world: &mut World) {
-        let now = world.now;
-        if self.check_at.take_if(|at| *at == now).is_none() {
-            return;
-        }
-        while let Some(place) = self.members.iter().position(|member| member.deadline() <= now) {
-            let consumer = self.consumers[self.members[place].consumer].name.clone();
-            world.note(Note::SessionExpired { group: self.name.clone(), consumer });
-            self.remove_member(place, world);
-        }
-        self.advance_rebalance(world);
-        if let Some(next) = self.members.iter().map(Member::deadline).min().filter(|&next| next < Time::NEVER) {
-            self.check_by(next, world);
-        }
-    }
-
-    /// A new member, or a static one taking over its old place under a new id.
-    fn admit(&mut self, id: ConsumerId, old_place: Option<usize>, world: &World) -> usize {
-        self.joins += 1;
-        let consumer = &mut self.consumers[id];
-        consumer.token = Some(self.joins);
-        let mut random = Random::new(world.seed, 1 << 30 | u32::from(self.id.0) << 20 | self.joins);
-        let uuid = uuid::Builder::from_random_bytes(std::array::from_fn(|_| random.bits() as u8)).into_uuid();
-        let place = old_place.unwrap_or_else(|| {
-            self.members.push(Member::default());
-            self.members.len() - 1
-        });
-        let member = &mut self.members[place];
-        member.id = match consumer.settings.protocol {
-            Protocol::Classic => format!("{}-{uuid}", consumer.settings.instance().unwrap_or(&consumer.name)),
-            Protocol::Consumer | Protocol::Share => uuid.to_string(),
-        };
-        (member.consumer, member.token, member.away) = (id, self.joins, false);
-        member.settings = consumer.settings.clone();
-        place
-    }
-
-    fn note_return(&mut self, id: ConsumerId, world: &mut World) {
-        self.tally.returns += 1;
-        world.note(Note::Returned { consumer: self.consumers[id].name.clone() });
-    }
-
-    fn static_place(&self, id: ConsumerId) -> Option<usize> {
-        let instance = self.consumers[id].settings.instance()?;
-        self.members.iter().position(|member| member.settings.instance() == Some(instance))
-    }
-
-    fn remove_member(&mut self, place: usize, world: &mut World) {
-        let member = self.members.remove(place);
-        if self.is_present(&member) {
-            self.lose_partitions(member.consumer, world);
-        }
+    /// The group's commit or, for a share group, its start offset.
+    pub fn committed(&self, partition: PartitionId, world: &World) -> Option<i64> {
         match self.protocol() {
-            Protocol::Classic => self.prepare_rebalance(world),
-            Protocol::Consumer | Protocol::Share => self.raise_epoch(),
+            Protocol::Share => world.cluster.partitions[partition].share(self.id).map(|share| share.start),
+            _ => self.coordinator.offsets.get(&partition).copied(),
         }
     }
 
-    /// Runs the assignor over `self.counts`, and stores each member's target.
-    fn run_assignor(&mut self, assignor: Assignor, owned: &dyn Fn(&Member) -> Vec<PartitionId>, world: &World) {
-        let describe = |member: &Member| {
-            let mut partitions = Partitions::new();
-            for (topic, number) in owned(member).into_iter().map(|id| world.cluster.name_of(id)) {
-                partitions.entry(topic).or_default().push(number);
-            }
-            // Outside the classic protocol ids are random and their order arbitrary, so names stand in.
-            let id = match self.protocol() {
-                Protocol::Classic => member.id.clone(),
-                _ => format!("{}-{}", self.consumers[member.consumer].name, member.token),
-            };
-            let instance_id = member.settings.instance().map(str::to_owned);
-            assignor::Member { id, instance_id, topics: member.topics.clone(), owned: partitions }
-        };
-        let request = Request { topics: self.counts.clone(), members: self.members.iter().map(describe).collect() };
-        self.members.iter_mut().for_each(|member| member.target.clear());
-        self.assignor = Some(assignor);
-        for grant in assignor::assign(assignor, &request).iter().flat_map(|assignment| assignment.grants()) {
-            let partition = world.cluster.partitions_of(grant.topic)[grant.partition as usize];
-            let target = &mut self.members[grant.member].target;
-            target.insert(target.partition_point(|&(other, _)| other < partition), (partition, grant.reason));
-        }
-    }
-
-    /// The partition counts of the members' topics, in metadata fetched at that time.
-    fn counts_as_of(&self, time: Time, world: &World) -> BTreeMap<String, u32> {
-        let mut counts = BTreeMap::new();
+    /// The partitions of the topics that its consumers want, and any others that it has a commit for.
+    pub fn partitions_of_interest(&self, world: &World) -> Vec<PartitionId> {
+        let mut partitions = Vec::new();
         for (_, topic) in world.cluster.live_topics() {
-            if self.members.iter().any(|member| member.topics.contains(&topic.name)) {
-                counts.insert(topic.name.clone(), world.cluster.count_as_of(&topic.name, time));
-            }
+            let wanted = self.live_consumers().any(|(_, consumer)| consumer.matching.contains(&topic.name));
+            partitions.extend(topic.partitions.iter().filter(|id| wanted || self.coordinator.offsets.contains_key(id)));
         }
-        counts
+        partitions
+    }
+
+    /// Records that are there to be read and that no application has taken up.
+    pub fn unread(&self, id: PartitionId, world: &World) -> i64 {
+        let partition = &world.cluster.partitions[id];
+        (partition.high_watermark - self.progress.cursors[id].next.max(partition.log.start)).max(0)
+    }
+
+    pub fn total_unread(&self, world: &World) -> i64 {
+        self.partitions_of_interest(world).into_iter().map(|id| self.unread(id, world)).sum()
+    }
+
+    /// Log end offset minus committed offset, as Kafka's tools give it.
+    pub fn lag(&self, id: PartitionId, world: &World) -> Option<i64> {
+        Some((world.cluster.partitions[id].high_watermark - self.committed(id, world)?).max(0))
+    }
+
+    pub fn total_lag(&self, world: &World) -> i64 {
+        self.partitions_of_interest(world).into_iter().filter_map(|id| self.lag(id, world)).sum()
     }
 
     pub(super) fn is_busy(&self) -> bool {
-        self.consumers.iter().any(Consumer::is_processing) || self.state == GroupState::CompletingRebalance
+        self.consumers.iter().any(Consumer::is_processing)
+    }
+
+    pub(super) fn footprint(&self) -> usize {
+        let consumers: usize = self.consumers.iter().map(Consumer::footprint).sum();
+        let members: usize =
+            self.coordinator.members().map(|member| size_of_val(member) + size_of_val(&member.target[..])).sum();
+        consumers + members + self.progress.footprint()
+    }
+
+    #[inline]
+    fn consumer<'a>(&'a mut self, id: ConsumerId, world: &'a mut World) -> (&'a mut Consumer, Surroundings<'a>) {
+        (&mut self.consumers[id], Surroundings { group: self.id, world, progress: &mut self.progress })
+    }
+
+    fn desk<'a>(&'a mut self, world: &'a mut World) -> (&'a mut Coordinator, Desk<'a>) {
+        let tally = &mut self.progress.tally;
+        (&mut self.coordinator, Desk { group: self.id, name: &self.name, world, tally, answers: Vec::new() })
+    }
+
+    #[inline]
+    pub(super) fn wake(&mut self, id: ConsumerId, world: &mut World) {
+        let (consumer, mut around) = self.consumer(id, world);
+        consumer.poll(&mut around);
+    }
+
+    pub(super) fn handle_timer(&mut self, id: ConsumerId, timer: ConsumerTimer, world: &mut World) {
+        let (consumer, mut around) = self.consumer(id, world);
+        consumer.handle_timer(timer, &mut around);
+    }
+
+    pub(super) fn handle_request(&mut self, call: Call, world: &mut World) {
+        if !self.removed {
+            self.log(world.now, call.from.consumer, <&Request>::into(&call.request), Direction::Request);
+            let (coordinator, mut desk) = self.desk(world);
+            coordinator.handle(call, &mut desk);
+        }
+    }
+
+    pub(super) fn handle_response(&mut self, answer: Answer, world: &mut World) {
+        let Answer { to, ref response } = answer;
+        self.log(
+            world.now,
+            to.consumer,
+            response.into(),
+            Direction::Response { error: response.error(), epoch: response.epoch() },
+        );
+        let (consumer, mut around) = self.consumer(to.consumer, world);
+        consumer.handle_response(answer, &mut around);
+    }
+
+    fn log(&mut self, at: Time, consumer: ConsumerId, api: &'static str, direction: Direction) {
+        if self.exchanges.len() == EXCHANGES_KEPT {
+            self.exchanges.pop_front();
+        }
+        self.exchanged += 1;
+        self.exchanges.push_back(Exchange { at, consumer, api, direction });
+    }
+
+    pub(super) fn handle_deadline(&mut self, world: &mut World) {
+        let (coordinator, mut desk) = self.desk(world);
+        coordinator.handle_deadline(&mut desk);
+    }
+
+    pub(super) fn handle_brokers_changed(&mut self, world: &mut World) {
+        if self.removed {
+            return;
+        }
+        for (broker, to) in self.consumers.iter().filter_map(Consumer::coordinator) {
+            if !world.cluster.brokers[broker].is_up() {
+                world.send(Message::Response(self.id, Box::new(Answer { to, response: Response::NotCoordinator })));
+            }
+        }
+        let (coordinator, mut desk) = self.desk(world);
+        coordinator.handle_brokers_changed(&mut desk);
+    }
+
+    pub(super) fn handle_locks(&mut self, at: PartitionId, world: &mut World) {
+        if let Some(archived) = world.expire_locks(self.id, at) {
+            self.progress.tally.archived += archived;
+            let (topic, partition) = world.cluster.name_of(at);
+            world.journal.write_rarely(world.now, Note::LocksExpired { group: self.name.clone(), topic, partition });
+        }
+    }
+
+    pub(super) fn handle_truncated(&mut self, id: PartitionId, world: &World) {
+        let end = world.cluster.partitions[id].log.end;
+        self.consumers.iter_mut().for_each(|consumer| consumer.handle_truncated(id, end));
+        if self.progress.cursor(id).is_some() {
+            self.progress.cursors[id].truncate(end);
+        }
     }
 
     pub(super) fn waits(&self, world: &World, waits: &mut Vec<Wait>) {
-        let mut wait =
-            |owner, timer, until: Option<Time>| waits.extend(until.map(|until| Wait { owner, timer, until }));
-        wait(Owner::Group(self.id), Timer::InitialDelay, self.phase.initial_delay());
-        let locks = self.cursors.iter().flat_map(|cursor| &cursor.share.slots).filter_map(Slot::locked_until);
-        wait(Owner::Group(self.id), Timer::Lock, locks.min().filter(|_| self.protocol() == Protocol::Share));
-        for member in self.members.iter().filter(|member| !self.is_present(member) && member.rejoined.is_none()) {
-            wait(Owner::Consumer(self.id, member.consumer), Timer::Session, Some(member.expires));
-        }
-        let stale = !self.members.is_empty() && self.counts != self.counts_as_of(Time::NEVER, world);
         for (id, consumer) in self.live_consumers() {
-            let mut wait_for = |timer, due| wait(Owner::Consumer(self.id, id), timer, consumer.due(due));
-            wait_for(Timer::Restart, ConsumerTimer::Start);
-            if consumer.life == Life::Stalled || !consumer.work.is_empty() {
-                wait_for(Timer::MaxPollInterval, ConsumerTimer::PollTimeout);
-            }
-            let batch_ms = consumer.settings.processing_ms * (consumer.in_hand() - 1);
-            let batch_ends = consumer.due(ConsumerTimer::Processed).map(|next| next + Time::ms(batch_ms));
-            let by_broker = matches!(consumer.subscription, Some(Subscription::Re2j(_)));
-            let unnoticed = consumer.matching != consumer.topics;
-            let member = self.member_of(id);
-            let leads = member.zip(self.leader()).is_some_and(|(member, leader)| member.token == leader.token);
-            if unnoticed && !by_broker || leads && stale && self.state == GroupState::Stable {
-                wait_for(Timer::MetadataAge, ConsumerTimer::Metadata);
-            }
-            let has_news = member.is_some_and(|member| match self.protocol() {
-                Protocol::Classic => {
-                    self.state == GroupState::PreparingRebalance && !consumer.joining && !consumer.must_join
-                }
-                _ => stale || unnoticed && by_broker || !self.is_reconciled(member),
-            });
-            if has_news {
-                wait_for(Timer::Heartbeat, ConsumerTimer::Heartbeat);
-            }
-            if consumer.work.is_empty() && consumer.life == Life::Running {
-                wait_for(Timer::AutoCommit, ConsumerTimer::Commit);
-            }
-            wait(
-                Owner::Consumer(self.id, id),
-                Timer::Batch,
-                batch_ends.filter(|&end| end - consumer.polled_at > LONG_BATCH),
+            let own = consumer.waits(|partition| self.committed(partition, world), world);
+            waits.extend(
+                own.into_iter().filter_map(|(timer, until)| Owner::Consumer(self.id, id).waits_for(timer, until)),
             );
         }
+        if self.protocol() == Protocol::Share {
+            let shares = world.cluster.live_partitions().filter_map(|id| world.cluster.partitions[id].share(self.id));
+            waits.extend(
+                Owner::Group(self.id).waits_for(Timer::Lock, shares.filter_map(|share| share.next_expiry()).min()),
+            );
+        }
+        if self.coordinator.broker.is_some() {
+            self.coordinator_waits(world, waits);
+        }
     }
-}
 
-impl Member {
-    /// When the coordinator will drop it, unless it hears from it first.
-    fn deadline(&self) -> Time {
-        match (&self.rejoined, self.revoking.is_empty()) {
-            (Some(_), _) => Time::NEVER,
-            (None, true) => self.expires,
-            (None, false) => self.expires.min(self.revoke_by),
+    fn coordinator_waits(&self, world: &World, waits: &mut Vec<Wait>) {
+        let (session, heartbeat) = match &self.coordinator.roster {
+            Roster::Classic(group) => {
+                waits.extend(match group.phase {
+                    Phase::InitialDelay { until, .. } => {
+                        Owner::Group(self.id).waits_for(Timer::InitialDelay, Some(until))
+                    }
+                    Phase::AwaitingJoins { give_up } => {
+                        Owner::Group(self.id).waits_for(Timer::RebalanceTimeout, Some(give_up))
+                    }
+                    _ => None,
+                });
+                (Timer::Session, Timer::Heartbeat)
+            }
+            Roster::Consumer(_) => (Timer::ConsumerSession, Timer::ConsumerHeartbeat),
+            Roster::Share(_) => (Timer::ShareSession, Timer::ShareHeartbeat),
+        };
+        for member in self.coordinator.members().filter(|member| member.expires != Time::NEVER) {
+            let consumer = self.consumer_of(member);
+            // A removed consumer has no card to show its countdown on.
+            let owner = if consumer.life == Life::Removed {
+                Owner::Group(self.id)
+            } else {
+                Owner::Consumer(self.id, consumer.id)
+            };
+            if !self.is_present(member) {
+                waits.extend(owner.waits_for(session, Some(member.expires)));
+            } else if self.coordinator.has_news_for(member, world) || consumer.has_news_for(member, world) {
+                waits.extend(owner.waits_for(heartbeat, consumer.due(ConsumerTimer::Heartbeat)));
+            }
         }
     }
 }

@@ -1,9 +1,9 @@
 //! The application's thread: it calls `send()`, which routes a record and may block.
 
 use super::buffer::TopicLoad;
-use super::{Known, Producer, Receipt, SendError};
+use super::{Producer, Receipt, SendError, TopicState};
 use crate::kafka::partitioner::{Decision, Spreader, Stickiness};
-use crate::kafka::{Random, batch};
+use crate::kafka::{Random, Serializer, batch};
 use crate::sim::traffic::Flow;
 use crate::sim::{
     Key, KeyId, Limit, Note, PartitionId, Record, Refusal, Route, RoutedBy, Send, Time, TimestampType, TopicId, World,
@@ -28,7 +28,16 @@ pub struct Draft {
 #[derive(Clone, Debug)]
 pub enum Job {
     One(Draft),
-    Burst { flow: Flow, left: u32 },
+    /// Its table of keys is large, and is looked up again when its turn comes.
+    Queued {
+        flow: Flow,
+        count: u32,
+        serializer: Serializer,
+    },
+    Burst {
+        flow: Flow,
+        left: u32,
+    },
 }
 
 /// A call of `send()` that has not returned.
@@ -46,6 +55,8 @@ pub enum BlockedOn {
     Memory(PartitionId),
     /// A partition number that the topic does not have, as far as the producer knows.
     Metadata(u32),
+    /// Any broker at all, for a record to this partition number.
+    Brokers(u32),
 }
 
 /// Where the next record would go.
@@ -77,7 +88,10 @@ impl Producer {
     }
 
     pub(in crate::sim) fn burst(&mut self, flow: Flow, count: u32, now: Time) {
-        self.jobs.push_back(Job::Burst { flow, left: count });
+        self.jobs.push_back(match self.jobs.len() {
+            0 => Job::Burst { flow, left: count },
+            _ => Job::Queued { flow: flow.without_keys(), count, serializer: self.settings.serializer },
+        });
         self.plan_app(now);
     }
 
@@ -90,9 +104,17 @@ impl Producer {
         self.plan_app(now);
     }
 
-    pub(in crate::sim) fn forget_topic(&mut self, topic: TopicId, now: Time) {
+    pub(in crate::sim) fn forget_topic(&mut self, topic: TopicId, gone: &[PartitionId], now: Time) {
         self.steady.take_if(|flow| flow.topic == topic);
-        self.jobs.retain(|job| !matches!(job, Job::One(Draft { topic: t, .. }) | Job::Burst { flow: Flow { topic: t, .. }, .. } if *t == topic));
+        self.jobs.retain(|job| match job {
+            Job::One(draft) => draft.topic != topic,
+            Job::Queued { flow, .. } | Job::Burst { flow, .. } => flow.topic != topic,
+        });
+        for &partition in gone {
+            if self.queues[partition].memory == 0 {
+                self.queues.remove(partition);
+            }
+        }
         self.plan_app(now);
     }
 
@@ -115,16 +137,16 @@ impl Producer {
         Preview { route, partition, sticky_bytes: known.spreader.sticky_bytes() }
     }
 
-    fn meet(&self, topic: TopicId, world: &World) -> Known {
+    fn meet(&self, topic: TopicId, world: &World) -> Box<TopicState> {
         let random = Random::new(world.seed, (u32::from(self.id.0) + 1) << 16 | u32::from(topic.0));
-        Known { partitions: 0, spreader: Spreader::new(random), turns: Vec::new(), used: Time::LONG_AGO }
+        Box::new(TopicState { partitions: 0, spreader: Spreader::new(random), turns: Vec::new(), used: Time::LONG_AGO })
     }
 
     #[inline]
     pub(super) fn plan_app(&mut self, now: Time) {
         self.app_at = match (&self.blocked, self.jobs.front()) {
             (Some(blocked), _) => blocked.until,
-            (None, Some(Job::One(_))) => now,
+            (None, Some(Job::One(_) | Job::Queued { .. })) => now,
             (None, Some(Job::Burst { flow, .. })) => flow.next_at().max(now),
             (None, None) => self.steady.as_ref().map_or(Time::NEVER, |flow| flow.next_at().max(now)),
         };
@@ -133,14 +155,15 @@ impl Producer {
     pub(super) fn run_app(&mut self, world: &mut World) {
         if let Some(Blocked { record, topic, on, .. }) = self.unblock(world.now) {
             self.time_out(record, topic, on, world);
-        } else if let Some(draft) = self.next_draft(world.now) {
+        } else if let Some(draft) = self.next_draft(world) {
             self.call_send(draft, world);
         }
         self.plan_app(world.now);
     }
 
     #[inline]
-    fn next_draft(&mut self, now: Time) -> Option<Draft> {
+    fn next_draft(&mut self, world: &mut World) -> Option<Draft> {
+        let now = world.now;
         let mut from = |flow: &mut Flow| {
             let (key, value_size) = (flow.next_key(&mut self.random), flow.traffic.value_bytes);
             Draft { topic: flow.topic, key, value_size, typed: None, partition: None, timestamp: None }
@@ -148,6 +171,12 @@ impl Producer {
         let (draft, left) = match self.jobs.front_mut() {
             None => return self.steady.as_mut().map(from),
             Some(Job::One(draft)) => (*draft, 0),
+            Some(&mut Job::Queued { ref flow, count, serializer }) => {
+                let flow = world.flow((*flow.traffic).clone(), flow.topic, serializer);
+                self.jobs.pop_front();
+                self.jobs.push_front(Job::Burst { flow: flow.ok()?, left: count });
+                return None;
+            }
             Some(Job::Burst { flow, left }) => {
                 *left -= 1;
                 flow.skip_past(now - Time::TICK);
@@ -171,6 +200,7 @@ impl Producer {
         if self.known[topic].as_ref().is_none_or(|known| now - known.used > METADATA_IDLE) {
             self.known[topic] = self.known[topic].take().or_else(|| Some(self.meet(topic, world)));
             self.fetch_metadata(topic, world);
+            self.metadata.lost = !world.cluster.any_is_up();
         }
         let Some(known) = &mut self.known[topic] else { return };
         known.used = now;
@@ -201,6 +231,7 @@ impl Producer {
             producer: self.id,
             acks: self.settings.acks,
             clock: TimestampType::CreateTime,
+            opens_batch: false,
         };
         if let Some(on) = self.try_append(record, topic, number, world) {
             self.block(record, topic, on, world);
@@ -210,6 +241,9 @@ impl Producer {
     /// Returns what the record has to wait for, if anything.
     #[inline]
     fn try_append(&mut self, record: Record, topic: TopicId, number: u32, world: &mut World) -> Option<BlockedOn> {
+        if self.metadata.lost {
+            return Some(BlockedOn::Brokers(number));
+        }
         let known = self.known[topic].as_ref().map_or(0, |known| known.partitions);
         let Some(&partition) = world.cluster.topics[topic].partitions.get(number as usize).filter(|_| number < known)
         else {
@@ -222,7 +256,7 @@ impl Producer {
             self.fail_one(record, topic, None, SendError::TooLarge { bytes, limit }, world);
             return None;
         }
-        let Some(added) = self.append(partition, record, key_size, bytes, world.now) else {
+        let Some(added) = self.append(partition, record, key_size, bytes, world) else {
             return Some(BlockedOn::Memory(partition));
         };
         if let RoutedBy::Spread(rule) = record.route.by
@@ -253,7 +287,7 @@ impl Producer {
         let Some(Blocked { record, topic, on, .. }) = self.blocked else { return };
         let number = match on {
             BlockedOn::Memory(partition) => world.cluster.partitions[partition].number,
-            BlockedOn::Metadata(number) => number,
+            BlockedOn::Metadata(number) | BlockedOn::Brokers(number) => number,
         };
         match (self.try_append(record, topic, number, world), &mut self.blocked) {
             (Some(on), Some(blocked)) => blocked.on = on,
@@ -275,6 +309,7 @@ impl Producer {
         let ms = self.settings.max_block_ms;
         let (partition, error) = match on {
             BlockedOn::Memory(id) => (world.cluster.partitions[id].number, SendError::BufferExhausted { ms }),
+            BlockedOn::Brokers(partition) => (partition, SendError::NoBroker { ms }),
             BlockedOn::Metadata(partition) => {
                 let partitions = self.known_partitions(topic, world);
                 (partition, SendError::NoSuchPartition { partition, partitions, ms })
@@ -308,7 +343,7 @@ impl Producer {
     }
 }
 
-impl Known {
+impl TopicState {
     fn route(&mut self, decision: Decision, producer: &Producer, load: &TopicLoad, now: Time) -> (RoutedBy, u32) {
         let table = &producer.categories.table;
         let mut in_turn = |row: usize| {

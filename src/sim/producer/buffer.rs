@@ -1,16 +1,20 @@
 //! The record accumulator: a queue of batches per partition, all drawing on `buffer.memory`.
 
-use super::{Producer, Receipt, SendError};
+use super::{Producer, Receipt, Records, SendError};
 use crate::kafka::batch::{HEADER_BYTES, record_bytes};
 use crate::kafka::partitioner::Load;
-use crate::sim::cluster::{Sequence, Verdict};
+use crate::sim::protocol::{Part, Sequence};
 use crate::sim::{Acks, BrokerId, PartitionId, Record, Time, TimestampType, TopicId, World};
 use std::collections::VecDeque;
+use std::rc::Rc;
+
+const SPARE_BATCHES: usize = 256;
 
 #[derive(Clone, Debug)]
 pub struct Batch {
     pub partition: PartitionId,
-    pub records: Vec<Record>,
+    /// Shared with the request that carries it.
+    pub records: Rc<Records>,
     pub bytes: u32,
     pub memory: u32,
     pub created: Time,
@@ -22,7 +26,6 @@ pub struct Batch {
     /// The leader epoch that it was last sent under.
     pub leader_epoch: u32,
     pub sequence: Option<Sequence>,
-    pub verdict: Verdict,
 }
 
 impl Batch {
@@ -34,8 +37,8 @@ impl Batch {
     /// The bytes that a record would add, if it fits.
     #[inline]
     fn fit(&self, key_size: i32, value_size: u32, timestamp: i64) -> Option<u32> {
-        let delta = self.records.first().map_or(0, |first| timestamp - first.timestamp);
-        let bytes = record_bytes(key_size, value_size as i32, self.records.len() as u32, delta);
+        let delta = timestamp - self.records.first().timestamp;
+        let bytes = record_bytes(key_size, value_size as i32, self.records.count(), delta);
         (!self.closed && self.bytes + bytes <= self.memory).then_some(bytes)
     }
 }
@@ -70,6 +73,14 @@ impl Queue {
     pub fn queued_batches(&self) -> usize {
         self.batches.len()
     }
+
+    /// Gives back the room that a long backlog took.
+    #[inline]
+    pub(super) fn tidy(&mut self) {
+        if self.batches.capacity() > 64 {
+            self.batches = VecDeque::new();
+        }
+    }
 }
 
 /// Emptied allocations, kept so that steady traffic allocates nothing. They are not state.
@@ -78,6 +89,7 @@ impl Queue {
 pub struct Spares {
     batches: Vec<Box<Batch>>,
     pub lists: Vec<Vec<Box<Batch>>>,
+    pub parts: Vec<Vec<Part>>,
 }
 
 impl Clone for Spares {
@@ -101,13 +113,14 @@ impl Producer {
         record: Record,
         key_size: i32,
         most: u32,
-        now: Time,
+        world: &mut World,
     ) -> Option<u32> {
+        let now = world.now;
         let queue = &mut self.queues[id];
         if let Some(last) = queue.batches.back_mut() {
             let fit = last.fit(key_size, record.value_size, record.timestamp);
             if let Some(bytes) = fit {
-                last.records.push(record);
+                world.buffered.add(Rc::make_mut(&mut last.records), record);
                 last.bytes += bytes;
             }
             last.closed |= fit.is_none();
@@ -119,16 +132,17 @@ impl Producer {
             }
         }
         let memory = self.settings.batch_size.max(most);
-        if self.memory_used + i64::from(memory) > self.settings.buffer_memory {
+        let fits = self.memory_used + i64::from(memory) <= self.settings.buffer_memory;
+        if !fits || !world.buffered.has_room_beside(self.batches_held) {
             return None;
         }
         self.memory_used += i64::from(memory);
         queue.memory += i64::from(memory);
         queue.used = true;
+        self.batches_held += 1;
         let bytes = HEADER_BYTES + record_bytes(key_size, record.value_size as i32, 0, 0);
-        let mut spare = self.spare.batches.pop();
-        let mut records = spare.as_mut().map_or_else(Vec::new, |spare| std::mem::take(&mut spare.records));
-        records.push(record);
+        let spare = self.spare.batches.pop();
+        let records = spare.as_ref().map_or_else(Rc::default, |spare| spare.records.clone());
         let batch = Batch {
             partition: id,
             records,
@@ -141,38 +155,50 @@ impl Producer {
             retry_at: now,
             leader_epoch: 0,
             sequence: None,
-            verdict: Verdict::Unread,
         };
         if queue.batches.is_empty() {
             self.backlog.push(id);
         }
-        queue.batches.push_back(match spare {
+        let mut batch = match spare {
             Some(mut spare) => {
                 *spare = batch;
                 spare
             }
             None => Box::new(batch),
-        });
+        };
+        world.buffered.add(Rc::make_mut(&mut batch.records), record);
+        queue.batches.push_back(batch);
         self.sender_at = self.sender_at.min(now + Time::ms(self.settings.linger_ms));
         self.expiry_at = self.expiry_at.min(now + Time::ms(self.settings.delivery_timeout_ms));
         Some(bytes)
     }
 
     #[inline]
-    pub(super) fn release(&mut self, mut batch: Box<Batch>) {
-        self.memory_used -= i64::from(batch.memory);
-        self.queues[batch.partition].memory -= i64::from(batch.memory);
-        batch.records.clear();
-        self.spare.batches.push(batch);
+    pub(super) fn free_memory(&mut self, batch: &mut Batch) {
+        let memory = i64::from(std::mem::take(&mut batch.memory));
+        if memory > 0 {
+            self.memory_used -= memory;
+            self.queues[batch.partition].memory -= memory;
+        }
+    }
+
+    #[inline]
+    pub(super) fn release(&mut self, mut batch: Box<Batch>, world: &mut World) {
+        self.free_memory(&mut batch);
+        self.batches_held -= 1;
+        world.buffered.remove(&batch.records);
+        if self.spare.batches.len() < SPARE_BATCHES && Rc::get_mut(&mut batch.records).is_some_and(Records::clear) {
+            self.spare.batches.push(batch);
+        }
     }
 
     #[inline]
     pub(super) fn acknowledge(&mut self, batch: &Batch, broker: BrokerId, base: i64, world: &mut World) {
-        self.acked += batch.records.len() as u64;
-        world.meter.total.acked_by_broker[broker.index()] += batch.records.len() as u64;
-        for (index, &record) in batch.records.iter().enumerate().filter(|(_, record)| record.typed.is_some()) {
+        self.acked += u64::from(batch.records.count());
+        world.meter.total.acked_by_broker[broker.index()] += u64::from(batch.records.count());
+        for (index, &record) in batch.records.numbered().filter(|(_, record)| record.typed.is_some()) {
             let partition = &world.cluster.partitions[batch.partition];
-            let offset = if record.acks == Acks::Zero { -1 } else { base + index as i64 };
+            let offset = if record.acks == Acks::Zero { -1 } else { base + i64::from(index) };
             let stamped = partition.log.get(offset).filter(|stored| stored.clock == TimestampType::LogAppendTime);
             let (record, topic) = (stamped.copied().unwrap_or(record), partition.topic);
             self.keep_receipt(Receipt {
@@ -186,15 +212,17 @@ impl Producer {
     }
 
     pub(super) fn fail(&mut self, batch: &Batch, error: SendError, world: &mut World) {
-        self.failed += batch.records.len() as u64;
-        world.meter.total.failed += batch.records.len() as u64;
+        self.failed += u64::from(batch.records.count());
+        world.meter.total.failed += u64::from(batch.records.count());
         let numbering = &mut self.queues[batch.partition].numbering;
-        if batch.sequence.is_some() && *numbering == Numbering::Sound {
+        // A batch that expires on its first flight may still arrive, so Java goes on numbering.
+        let leaves_gap = batch.attempts > 0 || !matches!(error, SendError::DeliveryTimeout { .. });
+        if batch.sequence.is_some() && leaves_gap && *numbering == Numbering::Sound {
             *numbering = Numbering::Unresolved;
         }
         let partition = &world.cluster.partitions[batch.partition];
         let (topic, partition) = (partition.topic, Some(partition.number));
-        for (_, &record) in batch.records.iter().enumerate().filter(|(index, r)| *index == 0 || r.typed.is_some()) {
+        for (_, &record) in batch.records.numbered().filter(|(index, r)| *index == 0 || r.typed.is_some()) {
             let error = match error {
                 SendError::BadTimestamps { from, to, .. } if (from..=to).contains(&record.timestamp) => {
                     SendError::BatchMate
@@ -223,7 +251,7 @@ impl<'a> TopicLoad<'a> {
     }
 
     fn queue(&self, partition: u32) -> Option<&Queue> {
-        self.producer.queues.get(self.partitions[partition as usize].index())
+        self.producer.queues.get(self.partitions[partition as usize])
     }
 
     fn newest(&self, partition: u32) -> Option<&Batch> {

@@ -1,22 +1,29 @@
 //! The Java producer. `app` is the thread that calls `send()`, `buffer` its batches and memory, `sender` the
-//! thread that drains them, and `link` one broker's requests on both sides of the network.
+//! thread that drains them, and `link` its connection to one broker.
 
 mod app;
 mod buffer;
 mod link;
+mod records;
 mod sender;
 
 pub use app::{Blocked, BlockedOn, Preview};
 pub use buffer::Queue;
+pub(super) use records::Buffered;
+pub use records::Records;
 
 use super::traffic::Flow;
-use super::{BrokerId, Config, PartitionId, ProducerId, ProducerSettings, Record, Refusal, Time, TopicId, World};
+use super::{
+    BrokerId, ByPartition, Config, PartitionId, ProducerId, ProducerSettings, Record, Refusal, Time, TopicId, World,
+};
 use crate::kafka::partitioner::{Categories, CategoryIndex, Partitioner, Routing, Spreader};
 use crate::kafka::{Random, worded};
 use std::collections::VecDeque;
 use std::rc::Rc;
 
 const RECEIPTS_KEPT: usize = 30;
+/// Roughly what a key takes in a category table and its index.
+const CATEGORY_KEY_BYTES: usize = 128;
 
 worded! {
     /// Why a send failed, or why a broker refused a batch.
@@ -24,13 +31,13 @@ worded! {
     SendError "failure" {
         BufferExhausted { ms: i64 },
         NoSuchPartition { partition: u32, partitions: u32, ms: i64 },
+        NoBroker { ms: i64 },
         DeliveryTimeout { ms: i64 },
         TooLarge { bytes: u32, limit: i64 },
         RequestTimeout,
         Network,
         NotLeader,
         NotEnoughReplicas,
-        NotEnoughReplicasAfterAppend,
         OutOfOrder,
         /// The broker's answer for a whole batch, with the timestamps that it would take.
         BadTimestamps { offenders: u32, from: i64, to: i64 },
@@ -53,7 +60,7 @@ pub struct Receipt {
 
 /// What a producer remembers of a topic that it has sent to.
 #[derive(Clone, Debug)]
-struct Known {
+struct TopicState {
     partitions: u32,
     spreader: Spreader,
     /// Records sent so far by row of the category table, with the pool last.
@@ -74,14 +81,15 @@ pub struct Producer {
     pub sent: u64,
     pub acked: u64,
     pub failed: u64,
-    /// By `PartitionId`.
-    pub queues: Vec<Queue>,
+    pub queues: ByPartition<Queue>,
     pub memory_used: i64,
+    /// Batches that are queued, in flight or in a socket.
+    batches_held: usize,
     /// The settings that the user has given.
     config: Config,
     jobs: VecDeque<app::Job>,
     /// By `TopicId`.
-    known: Vec<Option<Known>>,
+    known: Vec<Option<Box<TopicState>>>,
     /// Partitions whose queue holds a batch.
     backlog: Vec<PartitionId>,
     /// By `BrokerId`.
@@ -110,8 +118,9 @@ impl Producer {
             sent: 0,
             acked: 0,
             failed: 0,
-            queues: Vec::new(),
+            queues: ByPartition::default(),
             memory_used: 0,
+            batches_held: 0,
             config: Config::new(),
             jobs: VecDeque::new(),
             known: Vec::new(),
@@ -139,7 +148,7 @@ impl Producer {
 
     /// Records whose `send()` has been called and that are neither acknowledged nor failed.
     pub fn pending(&self) -> u64 {
-        self.batches().filter(|batch| !batch.expired).map(|batch| batch.records.len() as u64).sum::<u64>()
+        self.batches().filter(|batch| !batch.expired).map(|batch| u64::from(batch.records.count())).sum::<u64>()
             + u64::from(self.blocked.is_some())
     }
 
@@ -157,19 +166,29 @@ impl Producer {
         self.links.get(broker.index()).map_or(0, |link| link.open)
     }
 
+    pub(super) fn footprint(&self) -> usize {
+        let flows: usize = self.steady.iter().map(|flow| size_of_val(&*flow.keys)).sum();
+        let table = self.categories.table.rules.iter().map(|rule| rule.keys.len() * CATEGORY_KEY_BYTES).sum::<usize>();
+        self.queues.footprint() + size_of_val(&self.known[..]) + flows + table
+    }
+
     pub(super) fn is_busy(&self) -> bool {
         self.app_at != Time::NEVER || self.memory_used > 0
     }
 
     #[inline]
     pub(super) fn next_at(&self) -> Time {
-        self.app_at.min(self.sender_at)
+        self.app_at.min(self.sender_at).min(self.expiry_at)
     }
 
     /// The application goes first, so a record that ties with `linger.ms` still joins its batch.
     #[inline]
     pub(super) fn handle_timer(&mut self, world: &mut World) {
-        if self.app_at <= world.now { self.run_app(world) } else { self.run_sender(world) }
+        if self.app_at <= world.now {
+            self.run_app(world);
+        } else if self.sender_at <= world.now || self.expire_batches(world) {
+            self.run_sender(world);
+        }
     }
 
     pub(super) fn configure(&mut self, config: &Config, world: &mut World) -> Result<(), Refusal> {
@@ -211,7 +230,8 @@ impl Producer {
 
     /// Like `close()`: what is already in the buffer is still delivered.
     pub(super) fn remove(&mut self, now: Time) {
-        (self.removed, self.steady) = (true, None);
+        (self.removed, self.steady, self.categories) = (true, None, Rc::default());
+        self.sender_at = now;
         self.jobs.clear();
         self.plan_app(now);
     }

@@ -4,9 +4,8 @@ use super::buffer::{Batch, Numbering, Queue};
 use super::link::Link;
 use super::{BlockedOn, Producer, SendError};
 use crate::sim::agenda::LATENCY;
-use crate::sim::cluster::Sequence;
-use crate::sim::waits::{Owner, Timer, Wait};
-use crate::sim::{BrokerId, Fault, Note, PartitionId, Time, TopicId, World};
+use crate::sim::protocol::Sequence;
+use crate::sim::{BrokerId, Limit, Note, Owner, PartitionId, Time, Timer, TopicId, Wait, World};
 
 #[derive(Clone, Debug)]
 pub struct Metadata {
@@ -15,17 +14,23 @@ pub struct Metadata {
     pub wanted_at: Time,
     /// Refreshes in a row that brought no news.
     fruitless: u32,
+    /// No broker answered, so it has gone back to `bootstrap.servers` and knows no topic.
+    pub lost: bool,
 }
 
 impl Default for Metadata {
     fn default() -> Self {
-        Self { fetched: Time::NEVER, wanted_at: Time::NEVER, fruitless: 0 }
+        Self { fetched: Time::NEVER, wanted_at: Time::NEVER, fruitless: 0, lost: false }
     }
 }
 
 impl Producer {
     pub(super) fn run_sender(&mut self, world: &mut World) {
         let now = world.now;
+        if self.removed && self.batches_held == 0 && self.blocked.is_none() {
+            return self.shut_down();
+        }
+        world.effort += self.backlog.len() as u64 / 16;
         if now >= self.metadata_at() {
             self.refresh_metadata(world);
         }
@@ -36,7 +41,7 @@ impl Producer {
             self.time_out_requests(world);
         }
         if let Some(on) = self.blocked.as_ref().map(|blocked| blocked.on) {
-            if let BlockedOn::Metadata(_) = on {
+            if let BlockedOn::Metadata(_) | BlockedOn::Brokers(_) = on {
                 self.want_metadata(now);
             }
             self.resume(world);
@@ -45,7 +50,13 @@ impl Producer {
         // Java's poll does not wake for a request's deadline, so a quiet sender notices a timeout late.
         let poll_ends =
             if self.memory_used > 0 { now + Time::ms(self.settings.request_timeout_ms) } else { Time::NEVER };
-        self.sender_at = self.sender_at.min(poll_ends).min(self.expiry_at).min(self.metadata_at()).max(now);
+        self.sender_at = self.sender_at.min(poll_ends).min(self.metadata_at()).max(now);
+    }
+
+    /// A removed producer has delivered its last batch.
+    fn shut_down(&mut self) {
+        (self.queues, self.known, self.spare) = Default::default();
+        (self.sender_at, self.expiry_at) = (Time::NEVER, Time::NEVER);
     }
 
     /// Sends one request to each broker that has a ready batch and room for it. Says whether to look again.
@@ -54,7 +65,7 @@ impl Producer {
         let hurried = self.blocked.as_ref().is_some_and(|blocked| matches!(blocked.on, BlockedOn::Memory(_)));
         let linger = Time::ms(if hurried { 0 } else { self.settings.linger_ms });
         // When each broker's first batch becomes ready.
-        let mut ready_at = [Time::NEVER; crate::sim::Limit::Brokers.most()];
+        let mut ready_at = [Time::NEVER; Limit::Brokers.most()];
         let mut leaderless = false;
         for &partition in &self.backlog {
             let queue = &self.queues[partition];
@@ -97,7 +108,9 @@ impl Producer {
                 }
                 more |= !self.queues[id].batches.is_empty();
             }
-            if !self.queues[id].batches.is_empty() {
+            if self.queues[id].batches.is_empty() {
+                self.queues[id].tidy();
+            } else {
                 self.backlog[kept] = id;
                 kept += 1;
             }
@@ -109,6 +122,8 @@ impl Producer {
         }
         if batches.is_empty() {
             self.spare.lists.push(batches);
+            // With ready batches that may not leave yet, Java's sender spins, and so sees a request's deadline on time.
+            self.sender_at = self.sender_at.min(self.timeout_at);
             return false;
         }
         self.send_request(broker, batches, world);
@@ -159,7 +174,7 @@ impl Producer {
     pub(super) fn retry(&mut self, mut batch: Box<Batch>, error: SendError, world: &mut World) {
         if matches!(error, SendError::BadTimestamps { .. }) || batch.attempts >= self.settings.retries {
             self.fail(&batch, error, world);
-            return self.release(batch);
+            return self.release(batch, world);
         }
         let id = batch.partition;
         let place = match batch.sequence {
@@ -181,7 +196,9 @@ impl Producer {
         self.queues[id].batches.insert(place, batch);
     }
 
-    fn expire_batches(&mut self, world: &mut World) {
+    /// Says whether any batch expired.
+    pub(super) fn expire_batches(&mut self, world: &mut World) -> bool {
+        let failed = self.failed;
         let ms = self.settings.delivery_timeout_ms;
         let (error, cutoff) = (SendError::DeliveryTimeout { ms }, world.now - Time::ms(ms));
         let mut links = std::mem::take(&mut self.links);
@@ -195,15 +212,18 @@ impl Producer {
         for id in std::mem::take(&mut self.backlog) {
             while let Some(batch) = self.queues[id].batches.pop_front_if(|batch| batch.created <= cutoff) {
                 self.fail(&batch, error, world);
-                self.release(batch);
+                self.release(batch, world);
             }
             if let Some(first) = self.queues[id].batches.front() {
                 oldest = oldest.min(first.created);
                 self.backlog.push(id);
+            } else {
+                self.queues[id].tidy();
             }
         }
         let in_flight = self.links.iter().flat_map(Link::batches).filter(|batch| !batch.expired);
         self.expiry_at = in_flight.fold(oldest, |oldest, batch| oldest.min(batch.created)) + Time::ms(ms);
+        self.failed > failed
     }
 
     #[inline]
@@ -220,8 +240,11 @@ impl Producer {
     }
 
     fn refresh_metadata(&mut self, world: &mut World) {
-        self.metadata = Metadata { fetched: world.now, wanted_at: Time::NEVER, fruitless: self.metadata.fruitless + 1 };
-        if world.cluster.brokers.iter().any(|broker| broker.fault != Fault::Stop) {
+        let (fruitless, lost) = (self.metadata.fruitless + 1, !world.cluster.any_is_up());
+        self.metadata = Metadata { fetched: world.now, wanted_at: Time::NEVER, fruitless, lost };
+        if lost {
+            self.want_metadata(world.now);
+        } else {
             for topic in (0..self.known.len()).map(TopicId::new) {
                 self.fetch_metadata(topic, world);
             }
@@ -231,14 +254,17 @@ impl Producer {
     pub(super) fn fetch_metadata(&mut self, id: TopicId, world: &mut World) {
         let Some(known) = &mut self.known[id] else { return };
         let (cluster, topic) = (&world.cluster, &world.cluster.topics[id]);
-        self.queues.resize_with(cluster.partitions.len(), Queue::default);
         self.links.resize_with(cluster.brokers.len(), Link::default);
         let partitions = topic.partitions.len() as u32;
         if (1..partitions).contains(&std::mem::replace(&mut known.partitions, partitions)) {
             let note = Note::PartitionsNoticed { client: self.name.clone(), topic: topic.name.clone(), partitions };
             world.journal.write(world.now, note);
         }
-        for (queue, partition) in self.queues.iter_mut().zip(&cluster.partitions).filter(|pair| pair.1.topic == id) {
+        world.effort += topic.partitions.len() as u64 / 16;
+        // Batches for a deleted topic are left without a leader.
+        let orphans = self.backlog.iter().filter(|&&id| !cluster.exists(id)).take_while(|_| partitions == 0);
+        for &id in topic.partitions.iter().chain(orphans) {
+            let (queue, partition) = (&mut self.queues[id], &cluster.partitions[id]);
             queue.fetched = true;
             if (queue.leader, queue.leader_epoch) != (partition.leader, partition.leader_epoch) {
                 (queue.leader, queue.leader_epoch) = (partition.leader, partition.leader_epoch);

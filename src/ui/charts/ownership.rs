@@ -15,7 +15,7 @@ const MOST_ROWS: usize = 48;
 pub fn ownership_rows(sim: &Sim, group: &Group, from: Time, to: Time) -> El {
     let along = |time: Time| share(time.as_ms(), (to - from).as_ms());
     let row = |id: PartitionId| {
-        let tenures = group.tenures(id, from);
+        let tenures = group.progress.tenures(id, from);
         let ends = tenures.iter().skip(1).map(|&(start, _)| start).chain([sim.now()]);
         let span = |(&(start, owner), end): (&(Time, Option<_>), Time)| {
             let place = format!("left:{};width:{}", along(start - from), along(end - start));
@@ -41,8 +41,8 @@ pub fn ownership_rows(sim: &Sim, group: &Group, from: Time, to: Time) -> El {
 }
 
 pub fn view(lab: &Lab, group: &Group) -> El {
-    let (now, tally) = (lab.sim().now(), &group.tally);
-    let seconds = (group.time_unread(now).as_ms() / 100.0).round() / 10.0;
+    let (now, tally) = (lab.sim().now(), &group.progress.tally);
+    let seconds = (group.progress.time_unread(now).as_ms() / 100.0).round() / 10.0;
     let summary =
         m!("ownership-summary", group = group.name.as_str(), moved = tally.moved, paused = tally.paused, seconds);
     let rows = ownership_rows(lab.sim(), group, (now - LONGEST).max(Time::ZERO), now.max(SHORTEST));

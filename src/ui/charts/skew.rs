@@ -53,8 +53,9 @@ pub fn view(lab: &Lab) -> El {
     }
     skew.keep_busiest(MOST_BARS);
     let serializer = lab.producer().map(|producer| producer.settings.serializer).unwrap_or_default();
-    let colour =
-        |key: Option<&str>| key.map_or(COLOURS.len() - 1, |key| sim.world.texts.id_of(key, serializer).colour());
+    let colour = |key: Option<&str>| {
+        key.map_or(COLOURS.len() - 1, |key| crate::explain::picture::colour(sim.world.texts.id_of(key, serializer)))
+    };
     let mut crowded: Vec<&Lane> = skew.lanes.iter().filter(|lane| lane.keys > 1).collect();
     let collisions = std::iter::from_fn(|| {
         let lane =
@@ -67,7 +68,10 @@ pub fn view(lab: &Lab) -> El {
         || sim.live_producers().filter_map(|producer| producer.steady.as_ref()).map(|flow| &flow.traffic.keys);
     let approximate =
         sources().any(|keys| matches!(keys, KeySource::Population(population) if *population != Population::Zodiac));
-    let broken = sim.live_groups().filter_map(|group| group.order.breaks.front()).max_by_key(|broken| broken.at);
+    let broken = sim
+        .live_groups()
+        .filter_map(|group| Some((group, group.progress.order.breaks.front()?)))
+        .max_by_key(|(_, broken)| broken.at);
     let figures = el("p.figures")
         .child(el("span").child(el("b").child(words::ratio(skew.ratio()))).child(m!("busiest-over-mean")))
         .child(el("span").child(el("b").child(skew.empty.to_string())).child(m!("empty-partitions")));
@@ -78,7 +82,7 @@ pub fn view(lab: &Lab) -> El {
             el("p").child(button(m!("plan")).class("small").click(move |lab| lab.select(Selection::Plan(topic))))
         }))
         .maybe((!collisions.is_empty()).then(|| paragraph(m!("collisions", list = collisions.join(" ")))))
-        .child(broken.map_or_else(|| hint(m!("order-kept")), |broken| order_break(lab, broken)));
+        .child(broken.map_or_else(|| hint(m!("order-kept")), |(group, broken)| order_break(lab, group, broken)));
     let source = el("p.hint")
         .child(if by_weight { m!("skew-by-weight") } else { m!("skew-observed") })
         .child(" ")

@@ -1,6 +1,7 @@
 //! The stage in text: as Kafka's tool prints it, as code, and as a table.
 
 use crate::analysis::snippet;
+use crate::explain::describe;
 use crate::sim::group::Group;
 use crate::sim::{PartitionId, Protocol};
 use crate::ui::dom::{El, el};
@@ -15,20 +16,17 @@ pub fn describe(lab: &Lab, group: &Group) -> El {
     if group.protocol() == Protocol::Share {
         return hint(m!("describe-share"));
     }
-    let rows = snippet::describe(lab.sim(), group);
-    let widths: [usize; 9] =
-        std::array::from_fn(|column| rows.iter().map(|row| row[column].chars().count()).max().unwrap_or(0));
-    let line =
-        |row: &[String; 9]| row.iter().zip(widths).map(|(cell, width)| format!("{cell:width$}  ")).collect::<String>();
-    let lines: Vec<String> = rows.iter().map(line).collect();
-    code_block("kafka-consumer-groups --describe", lines.join("\n"))
+    match describe::text(group, &lab.sim().world) {
+        Some(text) => code_block("kafka-consumer-groups --describe", text.trim_start().into()),
+        None => hint(m!("describe-no-coordinator")),
+    }
 }
 
 pub fn code(lab: &Lab) -> El {
     if let Selection::Consumer(group, id) = lab.selection {
         let group = &lab.sim().groups[group];
         let consumer = &group.consumers[id];
-        let subscription = consumer.subscription.as_ref();
+        let subscription = consumer.subscription.as_deref();
         let code = snippet::java_consumer(&group.name, &consumer.name, &consumer.settings, subscription);
         return code_block("Consume.java", code);
     }
@@ -48,7 +46,7 @@ pub fn table(lab: &Lab) -> El {
         let (partition, log) = (&cluster.partitions[id], &cluster.partitions[id].log);
         let newest =
             log.records(log.end - 3..log.end).map(|record| words::key(sim.world.texts.text(record.key).as_deref()));
-        let reader = |group: &Group| match group.cursor(id).and_then(|cursor| cursor.owner) {
+        let reader = |group: &Group| match group.progress.cursor(id).and_then(|cursor| cursor.owner) {
             Some(owner) => t!(
                 "table-reader",
                 consumer = group.consumers[owner].name.as_str(),

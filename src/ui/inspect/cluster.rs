@@ -1,7 +1,7 @@
 //! Controls for brokers and topics.
 
 use crate::analysis::{Move, moves};
-use crate::sim::{BrokerId, Command, Fault, TopicId, TopicSpec};
+use crate::sim::{BrokerId, Command, Election, Fault, Owner, TopicId, TopicSpec};
 use crate::ui::dom::{El, el};
 use crate::ui::lab::Lab;
 use crate::ui::selection::Selection;
@@ -17,7 +17,9 @@ const MOVES_SHOWN: usize = 12;
 pub fn broker(lab: &Lab, id: BrokerId) -> El {
     let (cluster, broker) = (&lab.sim().world.cluster, id.0.into());
     let fault = |label, fault| {
-        command(label, Command::Broker { broker, fault }).flag("disabled", cluster.brokers[id].fault == fault)
+        let present = cluster.brokers[id].fault;
+        let pointless = present == fault || !present.is_running() && !Fault::is_running(fault);
+        command(label, Command::Broker { broker, fault }).flag("disabled", pointless)
     };
     let slow =
         form(move |lab, fields| _ = lab.act(Command::Broker { broker, fault: Fault::Slow(fields.number("ms")) }))
@@ -30,15 +32,30 @@ pub fn broker(lab: &Lab, id: BrokerId) -> El {
         .child(
             el("div.row")
                 .child(fault(m!("hang-disk"), Fault::Hang))
-                .child(fault(m!("stop-broker"), Fault::Stop))
+                .child(fault(m!("crash-broker"), Fault::Crash))
+                .child(fault(m!("shut-down-broker"), Fault::Shutdown))
                 .child(fault(m!("bring-back"), Fault::None)),
         )
+        .maybe(election(lab, Owner::Broker(id)))
         .child(slow)
         .child(
             fold(lab, "cluster", m!("cluster-settings"))
                 .child(el("p").child(command(m!("add-broker"), Command::AddBroker)))
                 .child(settings),
         )
+}
+
+/// Kafka's election tool, where it would do something for this broker or topic.
+pub fn election(lab: &Lab, owner: Owner) -> Option<El> {
+    let cluster = &lab.sim().world.cluster;
+    let (label, election) = match owner {
+        Owner::Broker(id) if cluster.is_passed_over(id) => (m!("elect-preferred"), Election::Preferred),
+        Owner::Topic(id) if cluster.topics[id].partitions.iter().any(|&p| cluster.awaits_unclean_election(p)) => {
+            (m!("elect-unclean"), Election::Unclean)
+        }
+        _ => return None,
+    };
+    Some(el("p").child(command(label, Command::ElectLeaders { election })))
 }
 
 pub fn new_topic() -> El {
@@ -84,6 +101,7 @@ pub fn topic(lab: &Lab, id: TopicId) -> El {
         Rc::new(move |config| Command::SetTopic { topic: name.clone(), config }),
     );
     el("div.stack")
+        .maybe(election(lab, Owner::Topic(id)))
         .child(growth)
         .child(if wanted > count { moving(&moves(lab.sim(), id, wanted), wanted) } else { hint(m!("cannot-shrink")) })
         .child(fold(lab, "topic-settings", m!("topic-settings")).child(settings))

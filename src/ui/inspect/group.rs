@@ -2,10 +2,14 @@
 
 use super::subscription;
 use crate::kafka::names::split_partition;
-use crate::sim::group::{Consumer, Group, Life};
-use crate::sim::{Action, Command, Config, ConsumerSettings, ConsumerSpec, GroupSpec, Offset, Protocol, Settings};
+use crate::sim::consumer::{Consumer, Life};
+use crate::sim::group::Group;
+use crate::sim::{
+    Action, Command, Config, ConsumerSettings, ConsumerSpec, GroupSpec, GroupType, Offset, Protocol, Settings,
+};
 use crate::ui::dom::{El, el};
 use crate::ui::lab::Lab;
+use crate::ui::stage::free_name;
 use crate::ui::widgets::{
     self, Fields, command, config, field, fold, form, hint, labelled, plain, rows_of, select, submit, worded,
 };
@@ -15,6 +19,7 @@ use std::rc::Rc;
 const PROTOCOL: &str = "group.protocol";
 const STRATEGY: &str = "partition.assignment.strategy";
 const REMOTE: &str = "group.remote.assignor";
+const ACQUIRE: &str = "share.acquire.mode";
 const PROCESSING: &str = "app.processing.ms";
 
 fn settings(
@@ -61,15 +66,15 @@ pub fn group(lab: &Lab, group: &Group) -> El {
             _ = lab.act(to_command(config(setting, value)))
         })
     };
-    let assignor = match group.protocol() {
+    let dealing = match group.protocol() {
         Protocol::Classic => {
             let current = group.settings.get(STRATEGY);
             let usual = crate::sim::Strategies::USUAL;
             let unusual = Some(current.as_str()).filter(|current| !usual.contains(current));
-            Some(choice(m!("assignor"), STRATEGY, [plain(usual), plain(unusual.as_slice())].concat()))
+            choice(m!("assignor"), STRATEGY, [plain(usual), plain(unusual.as_slice())].concat())
         }
-        Protocol::Consumer => Some(choice(m!("assignor"), REMOTE, plain(crate::sim::RemoteAssignor::NAMES))),
-        Protocol::Share => None,
+        Protocol::Consumer => choice(m!("assignor"), REMOTE, plain(crate::sim::RemoteAssignor::NAMES)),
+        Protocol::Share => choice(m!("acquire-mode"), ACQUIRE, plain(crate::sim::AcquireMode::NAMES)),
     };
     let name = group.name.clone();
     let everyone = |action| {
@@ -85,10 +90,13 @@ pub fn group(lab: &Lab, group: &Group) -> El {
     let reset = fold(lab, "reset", m!("reset-offsets"))
         .child(el("p.row").child(all(m!("close-all"), Action::Close)).child(all(m!("start-all"), Action::Start)))
         .child(offset_form(m!("reset"), move |_, to| Command::ResetOffsets { group: name.clone(), to }));
-    let rest = |name: &str| ![PROTOCOL, REMOTE, PROCESSING, "group.instance.id"].contains(&name);
+    let rest = |name: &str| ![PROTOCOL, REMOTE, ACQUIRE, PROCESSING, "group.instance.id"].contains(&name);
     el("div.stack")
-        .child(choice(m!("protocol"), PROTOCOL, worded("kind", Protocol::NAMES)))
-        .maybe(assignor)
+        .maybe(
+            (group.protocol() != Protocol::Share)
+                .then(|| choice(m!("protocol"), PROTOCOL, worded("kind", Protocol::VALUES))),
+        )
+        .child(dealing)
         .child(processing(&group.settings, to_command.clone()))
         .child(fold(lab, "consumer-settings", m!("group-settings")).child(hint(m!("restarts-hint"))).child(settings(
             &group.settings,
@@ -96,7 +104,25 @@ pub fn group(lab: &Lab, group: &Group) -> El {
             to_command.clone(),
         )))
         .child(reset)
+        .child(replace(lab, group))
         .child(el("p").child(command(m!("remove-group"), Command::RemoveGroup { group: group.name.clone() })))
+}
+
+/// A group cannot change its type, so its applications start again under a new id.
+fn replace(lab: &Lab, group: &Group) -> El {
+    let (kind, label) = match group.settings.group_type() {
+        GroupType::Consumer => (GroupType::Share, m!("restart-as-share")),
+        GroupType::Share => (GroupType::Consumer, m!("restart-as-consumer")),
+    };
+    let is_taken = |name: &str| lab.sim().group_named(name).is_ok();
+    let stem = group.name.trim_end_matches("-share").trim_end_matches("-consumer");
+    let name = Some(format!("{stem}-{kind}"))
+        .filter(|name| !is_taken(name))
+        .unwrap_or_else(|| free_name(kind.name(), &is_taken));
+    let why = hint(m!("restart-as-hint", name = name.as_str()));
+    el("div")
+        .child(command(label, Command::ReplaceGroup { group: group.name.clone(), name, kind, config: Config::new() }))
+        .child(why)
 }
 
 pub fn consumer(lab: &Lab, consumer: &Consumer) -> El {
@@ -133,7 +159,8 @@ fn move_out(consumer: &Consumer) -> El {
         let mut config = settings.changes_from(&ConsumerSettings::default());
         config.retain(|name, _| settings.protocol.takes(name) && name != "group.instance.id");
         let consumers = vec![ConsumerSpec { name: name.clone(), ..ConsumerSpec::default() }];
-        let group = GroupSpec { name: lab.new_group_name(), config, subscription: subscription.clone(), consumers };
+        let (kind, subscription) = (settings.group_type(), subscription.as_deref().cloned());
+        let group = GroupSpec { name: lab.new_group_name(), kind, config, subscription, consumers };
         lab.act_all(vec![
             Command::Consumer { consumer: name.clone(), action: Action::Remove },
             Command::AddGroup(group),
@@ -143,7 +170,7 @@ fn move_out(consumer: &Consumer) -> El {
 
 fn seek(lab: &Lab, consumer: &Consumer) -> El {
     let (cluster, name) = (&lab.sim().world.cluster, consumer.name.clone());
-    let first = consumer.claims.first().map_or_else(String::new, |claim| cluster.list(&[claim.partition]));
+    let first = consumer.claims().first().map_or_else(String::new, |claim| cluster.list(&[claim.partition]));
     let to_command = move |fields: &Fields, to| {
         let text = fields.text("partition");
         let (topic, number) = split_partition(text.trim()).unwrap_or((&text, 0));

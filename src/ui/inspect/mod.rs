@@ -9,7 +9,7 @@ use super::lab::Lab;
 use super::selection::Selection;
 use super::widgets::command;
 use super::words::m;
-use crate::sim::Command;
+use crate::sim::{Command, Owner};
 
 /// Unapplied input whose effect is shown while it is typed. It lasts as long as the selection.
 #[derive(Default)]
@@ -31,6 +31,7 @@ pub fn view(lab: &Lab) -> Option<El> {
         )),
         Selection::Broker(id) => cluster::broker(lab, id),
         Selection::Topic(id) => cluster::topic(lab, id),
+        Selection::Partition(id) => cluster::election(lab, Owner::Topic(sim.world.cluster.partitions[id].topic))?,
         Selection::NewTopic => cluster::new_topic(),
         Selection::Group(id) => group::group(lab, &sim.groups[id]),
         Selection::Consumer(group, id) => group::consumer(lab, &sim.groups[group].consumers[id]),

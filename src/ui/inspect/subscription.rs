@@ -2,7 +2,7 @@
 
 use crate::kafka::assignor::Partitions;
 use crate::kafka::names::split_partition;
-use crate::sim::group::Consumer;
+use crate::sim::consumer::Consumer;
 use crate::sim::{Command, Subscription};
 use crate::ui::dom::{El, el};
 use crate::ui::lab::{self, Lab};
@@ -32,7 +32,7 @@ fn read(kind: &str, fields: &Fields) -> Result<Subscription, Message> {
 }
 
 pub fn editor(lab: &Lab, consumer: &Consumer) -> El {
-    let (current, text) = match &consumer.subscription {
+    let (current, text) = match consumer.subscription.as_deref() {
         None | Some(Subscription::Topics(_)) => ("topics", String::new()),
         Some(Subscription::Pattern(pattern)) => ("pattern", pattern.clone()),
         Some(Subscription::Re2j(pattern)) => ("re2j", pattern.clone()),
@@ -79,7 +79,8 @@ pub fn editor(lab: &Lab, consumer: &Consumer) -> El {
 }
 
 fn topic_boxes(lab: &Lab, consumer: &Consumer) -> El {
-    let listed: &[String] = if let Some(Subscription::Topics(topics)) = &consumer.subscription { topics } else { &[] };
+    let listed: &[String] =
+        if let Some(Subscription::Topics(topics)) = consumer.subscription.as_deref() { topics } else { &[] };
     let mut names: Vec<&String> = lab.sim().world.cluster.live_topics().map(|(_, topic)| &topic.name).collect();
     let missing: Vec<&String> = listed.iter().filter(|name| !names.contains(name)).collect();
     names.extend(missing);

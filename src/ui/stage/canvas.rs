@@ -1,7 +1,8 @@
 //! Draws the records in flight, batched by colour.
 
 use super::geometry::{Anchor, GEOMETRY, Geometry};
-use crate::sim::picture::{Flight, Leg};
+use crate::explain::picture;
+use crate::explain::picture::{Flight, Leg};
 use crate::sim::{KeyId, PartitionId, Sim};
 use crate::ui::lab::Lab;
 use crate::ui::widgets::COLOURS;
@@ -43,7 +44,7 @@ impl Painter {
         self.labels.clear();
         let (slots, mut count) = (geometry.slots(), 0);
         let mut lane = LaneEnd { partition: None, first: 0 };
-        sim.for_each_flight(|flight| {
+        picture::for_each_flight(sim, |flight| {
             if lane.partition.replace(flight.partition) != Some(flight.partition) {
                 lane.first = super::lanes::first_shown(sim, flight.partition, slots);
             }
@@ -52,7 +53,7 @@ impl Painter {
                 return;
             };
             let key = flight.record.map_or(KeyId::NULL, |record| record.key);
-            self.batches[key.colour()].extend([x, y]);
+            self.batches[picture::colour(key)].extend([x, y]);
             if count <= MOST_LABELS && flight.record.is_some() {
                 self.labels.push((x, y, key));
             }
@@ -88,7 +89,7 @@ impl Painter {
                 let label = words::label(sim.world.texts.key(key).map(|key| key.text.as_str()));
                 let (x, y, width) =
                     (f64::from(x), f64::from(y), (context.measure_text(&label).ok()?.width() + em).max(2.0 * em));
-                context.set_fill_style_str(COLOURS[key.colour()]);
+                context.set_fill_style_str(COLOURS[picture::colour(key)]);
                 context.begin_path();
                 context.round_rect_with_f64(x - width / 2.0, y - 0.9 * em, width, 1.8 * em, 5.0).ok()?;
                 context.fill();

@@ -2,8 +2,11 @@
 
 use super::geometry::{Anchor, GEOMETRY};
 use super::{Scene, free_name};
-use crate::sim::group::{Consumer, Group, GroupState, Life};
-use crate::sim::waits::Owner;
+use crate::explain::picture;
+use crate::sim::Owner;
+use crate::sim::consumer::{Consumer, Life};
+use crate::sim::coordinator::GroupState;
+use crate::sim::group::Group;
 use crate::sim::{Action, Command, ConsumerId, ConsumerSpec, GroupSpec, OffsetReset, Protocol, Subscription, Time};
 use crate::ui::dom::{El, el};
 use crate::ui::lab::Lab;
@@ -51,6 +54,7 @@ pub fn view(scene: &Scene) -> El {
             config: config("auto.offset.reset", "earliest"),
             subscription: drafted_topic(lab),
             consumers: vec![new_consumer(lab)],
+            ..GroupSpec::default()
         }));
     };
     let sim = scene.lab.sim();
@@ -65,7 +69,8 @@ fn group_box(scene: &Scene, group: &Group, number: usize, total: usize) -> El {
     let (lab, id) = (scene.lab, group.id);
     let add = move |lab: &mut Lab| {
         let group = &lab.sim().groups[id];
-        let like_others = group.live_consumers().find_map(|(_, c)| c.subscription.clone().filter(|_| !c.uses_assign()));
+        let like_others =
+            group.live_consumers().find_map(|(_, c)| c.subscription.as_deref().cloned().filter(|_| !c.uses_assign()));
         let subscription = group.subscription.is_none().then(|| like_others.or_else(|| drafted_topic(lab))).flatten();
         lab.act(Command::AddConsumer {
             group: group.name.clone(),
@@ -73,27 +78,29 @@ fn group_box(scene: &Scene, group: &Group, number: usize, total: usize) -> El {
         });
     };
     let several = lab.sim().live_groups().count() > 1;
-    let settled = matches!(group.state, GroupState::Stable | GroupState::Empty);
+    let settled = matches!(group.state(), GroupState::Stable | GroupState::Empty);
     let idle = group.live_consumers().filter(|(_, consumer)| group.is_idle(consumer)).count();
     let title = el("button.title")
         .child(el("strong").maybe(several.then(|| el("i.number").child(number.to_string()))).child(group.name.as_str()))
         .child(
             el("small")
                 .class_if(!settled, "warn")
-                .child(group.state.name())
-                .maybe(group.assignor.map(|a| format!(" · {a}"))),
+                .child(group.state().name())
+                .maybe(group.coordinator.assignor().map(|a| format!(" · {a}"))),
         )
+        .maybe((!lab.sim().world.cluster.can_coordinate(&group.name)).then(|| el("b.bad").child(m!("no-coordinator"))))
         .maybe((idle > 1).then(|| el("b.warn").child(m!("idle-count", idle, count = group.live_consumers().count()))));
     let earliest = group.settings.reset == OffsetReset::Earliest && group.protocol() != Protocol::Share;
-    let processed = if total > MOST_CARDS { vec![0; group.consumers.len()] } else { lab.sim().shown_processed(id) };
+    let processed =
+        if total > MOST_CARDS { vec![0; group.consumers.len()] } else { picture::shown_processed(lab.sim(), id) };
     let cards = group
         .live_consumers()
         .map(|(c, consumer)| card(scene, group, (c, consumer), processed[c], total).key(c.index()));
     let first_waiting =
         group.live_consumers().map(|(c, _)| Owner::Consumer(id, c)).filter(|_| total > MOST_CARDS).find(|&owner| {
-            scene.waits.iter().any(|wait| wait.owner == owner && wait.timer != crate::sim::waits::Timer::AutoCommit)
+            scene.waits.iter().any(|wait| wait.owner == owner && wait.timer != crate::sim::Timer::AutoCommit)
         });
-    let tally = &group.tally;
+    let tally = &group.progress.tally;
     let count =
         |id: &str, count: u64| (count > 0).then(|| el("small.warn").child(m!(id, count = words::number(count as i64))));
     let counts = [
@@ -114,9 +121,9 @@ fn group_box(scene: &Scene, group: &Group, number: usize, total: usize) -> El {
 
 fn status(group: &Group, consumer: &Consumer) -> Option<Message> {
     match consumer.life {
-        Life::Running if consumer.lost => Some(m!("status-evicted")),
+        Life::Running if consumer.is_expelled() => Some(m!("status-evicted")),
         Life::Running if group.is_idle(consumer) => Some(m!("status-idle")),
-        Life::Running if consumer.claims.is_empty() => Some(m!("status-joining")),
+        Life::Running if consumer.claims().is_empty() => Some(m!("status-joining")),
         Life::Running => None,
         life => Some(words::named("life", life.name())),
     }
@@ -126,23 +133,23 @@ fn card(scene: &Scene, group: &Group, (id, consumer): (ConsumerId, &Consumer), p
     let (lab, status) = (scene.lab, status(group, consumer));
     let frame = el("div.card")
         .class_if(status.is_some(), "idle")
-        .class_if(consumer.lost || !matches!(consumer.life, Life::Running | Life::Closed), "trouble")
+        .class_if(consumer.is_expelled() || !matches!(consumer.life, Life::Running | Life::Closed), "trouble")
         .attr("data-anchor", Anchor::Consumer(group.id, id).name());
     let selection = Selection::Consumer(group.id, id);
     if total > MOST_CARDS {
-        let holds = status.map_or_else(|| t!("partition-count", count = consumer.claims.len()), String::from);
+        let holds = status.map_or_else(|| t!("partition-count", count = consumer.claims().len()), String::from);
         let name = if total > MOST_NAMED_CHIPS { short_name(&consumer.name) } else { consumer.name.clone() };
         let face = el("button.face").named(format!("{}: {holds}", consumer.name)).child(el("span").child(name));
         return lab.spot(&consumer.name, frame).child(selects(
             lab,
-            face.child(el("b").child(consumer.claims.len().to_string())),
+            face.child(el("b").child(consumer.claims().len().to_string())),
             selection,
         ));
     }
     let cluster = &lab.sim().world.cluster;
     let owned = match cluster.live_topics().count() {
         1 => consumer
-            .claims
+            .claims()
             .iter()
             .map(|c| format!("P{}", cluster.partitions[c.partition].number))
             .collect::<Vec<_>>()
@@ -168,12 +175,10 @@ pub fn lines(scene: &Scene) -> El {
     let mut ends = Vec::new();
     for group in sim.live_groups() {
         for (id, consumer) in group.live_consumers() {
-            ends.extend(
-                consumer.claims.iter().map(|claim| (group, id, claim.partition, consumer.life == Life::Running)),
-            );
+            ends.extend(consumer.claims().iter().map(|claim| (group, id, claim.partition, claim.reading)));
         }
-        for member in group.members.iter().filter(|member| !group.is_present(member)) {
-            ends.extend(member.assigned.iter().map(|&partition| (group, member.consumer, partition, false)));
+        for member in group.coordinator.members().filter(|member| !group.is_present(member)) {
+            ends.extend(member.assigned.iter().map(|&partition| (group, member.caller.consumer, partition, false)));
         }
     }
     let few = ends.len() <= MOST_LINES && !scene.dense;
@@ -184,7 +189,7 @@ pub fn lines(scene: &Scene) -> El {
         let (lane, card) = GEOMETRY.with_borrow(|g| g.get(anchors.0).zip(g.get(anchors.1))).filter(|_| few || lit)?;
         let [x0, y0, x1, y1] = [lane.right, lane.y, card.left, card.y].map(|coordinate| coordinate as i32);
         let path = format!("M{x0} {y0}C{} {y0} {} {y1} {x1} {y1}", (2 * x0 + x1) / 3, (x0 + 2 * x1) / 3);
-        let mut recent = group.history.iter().rev().take_while(|handover| handover.at + FRESH > sim.now());
+        let mut recent = group.progress.history.iter().rev().take_while(|handover| handover.at + FRESH > sim.now());
         let fresh = recent.any(|handover| (handover.partition, handover.to) == (partition, Some(id)));
         let stroke = el("path.line")
             .class_if(lit, "lit")

@@ -2,9 +2,10 @@
 
 use super::Scene;
 use super::geometry::{Anchor, GEOMETRY};
-use crate::sim::cluster::{Broker, Replica, Topic};
-use crate::sim::group::{Group, SlotState};
-use crate::sim::waits::Owner;
+use crate::explain::picture;
+use crate::sim::Owner;
+use crate::sim::broker::{Broker, Replica, Topic};
+use crate::sim::group::Group;
 use crate::sim::{BrokerId, Fault, PartitionId, Sim, TimestampType, TopicId};
 use crate::ui::dom::{El, el};
 use crate::ui::lab::Lab;
@@ -30,7 +31,7 @@ struct Lanes<'a> {
 
 /// The offset in a lane's first slot.
 pub fn first_shown(sim: &Sim, id: PartitionId, slots: i64) -> i64 {
-    (sim.shown_end(id) - slots).max(sim.world.cluster.partitions[id].log.start)
+    (picture::shown_end(sim, id) - slots).max(sim.world.cluster.partitions[id].log.start)
 }
 
 pub fn view(scene: &Scene) -> El {
@@ -86,10 +87,12 @@ impl Lanes<'_> {
         let many = self.sim.world.cluster.brokers.len() > MOST_NAMED_BROKERS;
         let name = if many { format!("B{}", id.0) } else { t!("broker", broker = id.0) };
         let state = match broker.fault {
+            fault if fault.is_running() && !broker.is_up() => Some(m!("fault-starting")),
             Fault::None => None,
             Fault::Hang => Some(m!("fault-hang")),
             Fault::Slow(ms) => Some(m!("fault-slow", ms)),
-            Fault::Stop => Some(m!("fault-stop")),
+            Fault::Crash => Some(m!("fault-crash")),
+            Fault::Shutdown => Some(m!("fault-shutdown")),
         };
         let face = el("button.broker").class_if(state.is_some(), "trouble").child(el("i")).child(name);
         let face = selects(lab, face.maybe(state.map(|state| el("b").child(state))), Selection::Broker(id));
@@ -143,7 +146,8 @@ impl Lanes<'_> {
 
     fn marked(&self, id: PartitionId, element: El) -> El {
         let cluster = &self.sim.world.cluster;
-        let troubled = cluster.partitions[id].leader.is_none_or(|leader| cluster.brokers[leader].fault != Fault::None);
+        let troubled = !cluster.is_readable(id)
+            || cluster.partitions[id].leader.is_some_and(|leader| cluster.brokers[leader].fault != Fault::None);
         let (topic, number) = cluster.name_of(id);
         let element = element.class_if(self.target == Some(id), "target").class_if(troubled, "trouble");
         self.scene.lab.spot(&format!("{topic}-{number}"), element.attr("data-anchor", Anchor::Lane(id).name()))
@@ -152,13 +156,13 @@ impl Lanes<'_> {
     fn heat(&self, id: PartitionId) -> El {
         let (lab, cluster) = (self.scene.lab, &self.sim.world.cluster);
         let (partition, (topic, number)) = (&cluster.partitions[id], cluster.name_of(id));
-        let size = self.sim.shown_end(id) - partition.log.start;
+        let size = picture::shown_end(self.sim, id) - partition.log.start;
         let owner = self
             .sim
             .live_groups()
             .next()
             .filter(|_| !self.scene.vast)
-            .and_then(|g| Some(&g.consumers[g.cursor(id)?.owner?]));
+            .and_then(|g| Some(&g.consumers[g.progress.cursor(id)?.owner?]));
         let mine = matches!(lab.selection, Selection::Consumer(g, c) if partition.readers.contains(&(g, c)));
         let cell = el("button.heat")
             .class_if(mine, "mine")
@@ -172,13 +176,13 @@ impl Lanes<'_> {
         let (lab, sim) = (self.scene.lab, self.sim);
         let partition = &sim.world.cluster.partitions[id];
         let (groups, longest) = &self.topics[partition.topic];
-        let (start, end) = (partition.log.start, sim.shown_end(id));
+        let (start, end) = (partition.log.start, picture::shown_end(sim, id));
         let flows = sim.live_producers().filter_map(|p| p.steady.as_ref()).filter(|flow| flow.topic == partition.topic);
         let rate: usize = flows.map(|flow| flow.traffic.rate as usize).sum();
         let as_bar = rate > FASTEST_CELLS * sim.world.cluster.topic_of(id).partitions.len();
         let first = first_shown(sim, id, self.slots);
 
-        let nexts: Vec<i64> = groups.iter().map(|group| sim.shown_next(group.id, id)).collect();
+        let nexts: Vec<i64> = groups.iter().map(|group| picture::shown_next(sim, group.id, id)).collect();
         let position = |offset: i64| match as_bar {
             true => share((offset - start) as f64, *longest as f64),
             false => share((offset - first) as f64, self.slots as f64),
@@ -234,14 +238,15 @@ impl Lanes<'_> {
         let partition = &self.sim.world.cluster.partitions[id];
         let Some(record) = partition.log.get(offset) else { return el("span") };
         let key = self.sim.world.texts.key(record.key).map(|key| key.text.as_str());
-        let cursors = || self.topics[partition.topic].0.iter().filter_map(|group| group.cursor(id));
-        let slots = || cursors().filter_map(|cursor| cursor.share.slot(offset));
-        let twice = cursors().any(|cursor| cursor.was_repeated(offset)) || slots().any(|slot| slot.deliveries > 1);
+        let cursors = || self.topics[partition.topic].0.iter().filter_map(|group| group.progress.cursor(id));
+        let spans =
+            || self.topics[partition.topic].0.iter().filter_map(|group| partition.share(group.id)?.span(offset));
+        let twice = cursors().any(|cursor| cursor.was_repeated(offset)) || spans().any(|span| span.deliveries > 1);
         let face = el("button.record")
             .class_if(offset >= partition.high_watermark, "uncommitted")
             .class_if(cursors().any(|cursor| cursor.was_skipped(offset)), "skipped")
-            .class_if(slots().any(|slot| matches!(slot.state, SlotState::Acquired { .. })), "locked")
-            .attr("style", format!("--key:{}", COLOURS[record.key.colour()]))
+            .class_if(spans().any(|span| span.locked_until().is_some()), "locked")
+            .attr("style", format!("--key:{}", COLOURS[picture::colour(record.key)]))
             .attr("title", t!("record-title", key = words::key(key), offset))
             .child(el("b").child(words::label(key)))
             .child(

@@ -14,8 +14,8 @@ use super::dom::{El, el};
 use super::lab::Lab;
 use super::widgets::{button, icon};
 use super::words::{self, t};
-use crate::sim::picture::VAST;
-use crate::sim::waits::{Owner, Timer, Wait};
+use crate::explain::picture::VAST;
+use crate::sim::{Owner, Timer, Wait};
 
 /// Past this many partitions, lanes become a heat strip.
 const MOST_LANES: usize = 24;
@@ -29,7 +29,7 @@ struct Scene<'a> {
 }
 
 pub fn view(lab: &Lab) -> El {
-    let partitions = lab.sim().world.cluster.live_partitions().count();
+    let partitions = lab.sim().world.cluster.partition_count();
     let (dense, vast) = (partitions > MOST_LANES, partitions > VAST);
     let scene = Scene { lab, waits: lab.sim().waits(), dense, vast };
     let consumers: usize = lab.sim().live_groups().map(|group| group.live_consumers().count()).sum();
@@ -56,7 +56,7 @@ impl Scene<'_> {
                 .class("wait")
                 .attr("title", t!("skip-wait", what = String::from(words::named("wait", name))))
                 .child(el("b").child(left))
-                .child(el("span").child(name.replace('.', ".\u{200b}")))
+                .child(el("span").child(timer.setting().replace('.', ".\u{200b}")))
                 .click(move |lab| lab.skip_to(until))
         };
         // Auto-commit is always about to happen, and is in the consumer's details instead.
@@ -66,6 +66,6 @@ impl Scene<'_> {
 }
 
 /// The first of `prefix-1`, `prefix-2`, … that is free.
-fn free_name(prefix: &str, taken: &dyn Fn(&str) -> bool) -> String {
+pub fn free_name(prefix: &str, taken: &dyn Fn(&str) -> bool) -> String {
     (1..).map(|number| format!("{prefix}-{number}")).find(|name| !taken(name)).unwrap_or_default()
 }

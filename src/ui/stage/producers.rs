@@ -2,8 +2,8 @@
 
 use super::geometry::Anchor;
 use super::{Scene, free_name};
+use crate::sim::Owner;
 use crate::sim::producer::Producer;
-use crate::sim::waits::Owner;
 use crate::sim::{Command, ProducerSpec};
 use crate::ui::dom::{El, el};
 use crate::ui::lab::Lab;
@@ -44,9 +44,9 @@ fn card(scene: &Scene, producer: &Producer) -> El {
 /// `buffer.memory`, filled by partition.
 fn gauge(lab: &Lab, producer: &Producer) -> El {
     let total = producer.settings.buffer_memory;
-    let holders = producer.queues.iter().enumerate().filter(|(_, queue)| queue.memory * 200 >= total);
-    let part = |(index, queue): (usize, &crate::sim::producer::Queue)| {
-        let number = lab.sim().world.cluster.partitions[index].number;
+    let holders = producer.queues.iter().filter(|(_, queue)| queue.memory * 200 >= total);
+    let part = |(id, queue): (crate::sim::PartitionId, &crate::sim::producer::Queue)| {
+        let number = lab.sim().world.cluster.partitions[id].number;
         let style =
             format!("width:{};background:{}", share(queue.memory as f64, total as f64), colour(number as usize));
         el("i").attr("style", style).maybe((queue.memory * 5 >= total).then(|| format!("P{number}")))

@@ -104,15 +104,15 @@ pub fn protocols(comparison: &Comparison) -> Result<El, Message> {
     let change = comparison.change();
     let column = |&protocol: &Rebalancing| {
         let scenario = compare::scenario(protocol.assignor(), &comparison.request, &change, comparison.busy_ms);
-        let end = compare::end_of(&scenario);
+        let end = compare::end_of(&scenario, comparison.busy_ms);
         let Run { sim, .. } = Run::until(&scenario, lab::matcher, end).map_err(|error| word(&error))?;
         let (group, name) = (&sim.groups[0], String::from(words::named("rebalancing", protocol.name())));
         let seconds = |time: Time| t!("seconds", seconds = (time.as_ms() / 100.0).round() / 10.0);
         let figures = facts(vec![
-            (m!("partitions-moved"), group.tally.moved.to_string()),
-            (m!("partitions-paused"), group.tally.paused.to_string()),
-            (m!("time-unread"), seconds(group.time_unread(end))),
-            (m!("rebalances"), group.tally.rebalances.to_string()),
+            (m!("partitions-moved"), group.progress.tally.moved.to_string()),
+            (m!("partitions-paused"), group.progress.tally.paused.to_string()),
+            (m!("time-unread"), seconds(group.progress.time_unread(end))),
+            (m!("rebalances"), group.progress.tally.rebalances.to_string()),
         ]);
         let open = open_button(&name, move || scenario.clone(), |lab| lab.chart = Some(charts::Chart::Ownership));
         Ok(el("section.panel.stack")

@@ -1,5 +1,6 @@
 //! The list of lessons, and the band above the stage that leads through one.
 
+use crate::explain::stepping;
 use crate::kafka::json;
 use crate::lessons::{Lesson, Reading, Step, StepKind, Text};
 use crate::scenario::Timed;
@@ -135,7 +136,7 @@ pub async fn resume(mut place: Bookmark) -> Result<(), Message> {
         match step.kind {
             StepKind::Run => play(lab, step),
             StepKind::Challenge => {}
-            StepKind::Predict | StepKind::Explain => lab.playing = lab.sim().is_quiet(),
+            StepKind::Predict | StepKind::Explain => lab.playing = stepping::is_quiet(lab.sim()),
         }
     };
     opening::open(lesson.scenario_at(place.step, &lesson.steps[place.step].commands), &arrange).await

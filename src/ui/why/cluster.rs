@@ -2,21 +2,23 @@
 
 use super::{Why, group, link, route, waiting};
 use crate::analysis::Skew;
+use crate::explain::reasons;
+use crate::sim::Owner;
+use crate::sim::broker::Replica;
 use crate::sim::producer::{BlockedOn, Producer};
-use crate::sim::waits::Owner;
-use crate::sim::{BrokerId, EPOCH_MS, Fault, PartitionId, RoutedBy, Time, TopicId};
+use crate::sim::{BrokerId, EPOCH_MS, PartitionId, RoutedBy, Time, TopicId};
 use crate::ui::dom::{El, el};
 use crate::ui::lab::Lab;
 use crate::ui::selection::Selection;
 use crate::ui::widgets::{self, facts, fold, headings, paragraph};
-use crate::ui::words::{self, m, t};
+use crate::ui::words::{self, m, t, word};
 
 const LISTED: usize = 12;
 
 pub fn producer(lab: &Lab, producer: &Producer) -> Why {
     let cluster = &lab.sim().world.cluster;
     let mut holders: Vec<PartitionId> =
-        cluster.live_partitions().filter(|id| producer.queues.get(id.index()).is_some_and(|q| q.memory > 0)).collect();
+        cluster.live_partitions().filter(|id| producer.queues[*id].memory > 0).collect();
     let hog = holders.iter().copied().max_by_key(|&id| producer.queues[id].memory);
     let reason = match producer.blocked.as_ref().map(|blocked| blocked.on) {
         Some(BlockedOn::Memory(partition)) => m!(
@@ -28,6 +30,7 @@ pub fn producer(lab: &Lab, producer: &Producer) -> Why {
             ),
         ),
         Some(BlockedOn::Metadata(partition)) => m!("why-blocked-metadata", partition),
+        Some(BlockedOn::Brokers(_)) => m!("why-blocked-brokers"),
         None => m!(
             "why-producer",
             linger = producer.settings.linger_ms,
@@ -69,24 +72,20 @@ pub fn producer(lab: &Lab, producer: &Producer) -> Why {
 
 pub fn broker(lab: &Lab, id: BrokerId) -> Why {
     let cluster = &lab.sim().world.cluster;
-    let broker = &cluster.brokers[id];
     let led: Vec<_> = cluster.live_partitions().filter(|&p| cluster.partitions[p].leader == Some(id)).collect();
     let follows = |p: &PartitionId| {
         !led.contains(p) && cluster.partitions[*p].replicas.iter().any(|replica| replica.broker == id)
     };
     let followed: Vec<_> = cluster.live_partitions().filter(follows).collect();
-    let reason = match broker.fault {
-        Fault::None => m!("why-broker"),
-        Fault::Hang => m!("why-broker-hung"),
-        Fault::Slow(ms) => m!("why-broker-slow", ms),
-        Fault::Stop if broker.fenced && followed.iter().any(|&p| cluster.partitions[p].leader.is_none()) => {
-            m!("why-broker-orphans")
-        }
-        Fault::Stop if broker.fenced => m!("why-broker-fenced"),
-        Fault::Stop => m!("why-broker-stopped"),
-    };
+    let reason = word(&reasons::broker_state(cluster, id));
+    let coordinated = lab.sim().live_groups().filter(|group| cluster.coordinator_of(&group.name) == Some(id));
+    let groups: Vec<&str> = coordinated.map(|group| group.name.as_str()).collect();
     let list = |partitions: &[PartitionId]| if partitions.is_empty() { t!("none") } else { cluster.list(partitions) };
-    let roles = facts(vec![(m!("leads"), list(&led)), (m!("follows"), list(&followed))]);
+    let roles = facts(vec![
+        (m!("leads"), list(&led)),
+        (m!("follows"), list(&followed)),
+        (m!("coordinates"), if groups.is_empty() { t!("none") } else { groups.join(", ") }),
+    ]);
     Why::new(
         m!("broker", broker = id.0),
         el("div.stack").child(paragraph(reason)).child(waiting(lab, Owner::Broker(id))).child(roles),
@@ -124,6 +123,7 @@ pub fn partition(lab: &Lab, id: PartitionId) -> Why {
     let log = &partition.log;
     let key_of = |record: &crate::sim::Record| words::key(world.texts.key(record.key).map(|key| key.text.as_str()));
     let trouble = match partition.leader {
+        None if world.cluster.awaits_unclean_election(id) => Some(m!("why-leaderless-unclean")),
         None => Some(m!("why-leaderless")),
         Some(_) if !partition.has_quorum(settings) => {
             Some(m!("why-under-minimum", count = partition.in_sync().count(), minimum = settings.min_in_sync))
@@ -144,9 +144,10 @@ pub fn partition(lab: &Lab, id: PartitionId) -> Why {
         .maybe(unhashed_rule(lab, partition.topic).filter(|_| log.end == 0))
         .children(owners)
         .maybe(sim.live_groups().next().is_none().then(|| paragraph(m!("why-no-groups"))));
-    let brokers = |wanted: &dyn Fn(bool) -> bool| {
-        let replicas = partition.replicas.iter().filter(|replica| wanted(replica.in_sync));
-        replicas.map(|replica| format!("B{}", replica.broker.0)).collect::<Vec<_>>().join(" ")
+    let brokers = |wanted: fn(&&Replica) -> bool| {
+        let replicas = partition.replicas.iter().filter(wanted);
+        let names: Vec<String> = replicas.map(|replica| format!("B{}", replica.broker.0)).collect();
+        if names.is_empty() { t!("none") } else { names.join(" ") }
     };
     let details = facts(vec![
         (
@@ -155,8 +156,9 @@ pub fn partition(lab: &Lab, id: PartitionId) -> Why {
                 .leader
                 .map_or_else(|| t!("none"), |b| t!("leader-epoch", broker = b.0, epoch = partition.leader_epoch)),
         ),
-        (m!("replicas"), brokers(&|_| true)),
-        (m!("isr"), brokers(&|in_sync| in_sync)),
+        (m!("replicas"), brokers(|_| true)),
+        (m!("isr"), brokers(|replica| replica.in_sync)),
+        (m!("elr"), brokers(|replica| replica.eligible)),
         (m!("log-start"), log.start.to_string()),
         (m!("high-watermark"), partition.high_watermark.to_string()),
         (m!("log-end"), log.end.to_string()),

@@ -14,8 +14,9 @@ use super::lab::Lab;
 use super::selection::Selection;
 use super::widgets::{self, hint, icon_button, paragraph, scroller};
 use super::words::{self, m, t, word};
+use crate::explain::event_log;
+use crate::sim::Owner;
 use crate::sim::Time;
-use crate::sim::waits::Owner;
 
 const ENTRIES_SHOWN: usize = 60;
 /// A screen reader is told the latest event at most this often.
@@ -89,10 +90,10 @@ fn link(label: impl Child, selection: Selection) -> El {
 
 pub fn journal(lab: &Lab) -> El {
     let now = lab.sim().now();
-    let past = |until: Time| lab.sim().world.journal.entries().rev().filter(move |entry| entry.at <= until);
-    let rows = past(now).take(ENTRIES_SHOWN).map(|entry| {
-        el("li").child(el("time").child(words::clock(entry.at))).child(el("span").child(word(&entry.note)))
-    });
+    let past = |until: Time| event_log::until(lab.sim(), until).into_iter().rev();
+    let rows = past(now)
+        .take(ENTRIES_SHOWN)
+        .map(|(at, note)| el("li").child(el("time").child(words::clock(at))).child(el("span").child(word(note))));
     let content = if past(now).next().is_some() { el("ol").children(rows) } else { hint(m!("journal-empty")) };
     let calm = lab.pace.resting || !lab.playing;
     let announced = past(if calm { now } else { Time(now.0 / ANNOUNCE_EVERY.0 * ANNOUNCE_EVERY.0) }).next();
@@ -100,5 +101,5 @@ pub fn journal(lab: &Lab) -> El {
         .attr("aria-label", t!("journal"))
         .child(el("h2").child(m!("journal")))
         .child(scroller(t!("events")).child(content))
-        .child(el("p.unseen").attr("aria-live", "polite").maybe(announced.map(|entry| String::from(word(&entry.note)))))
+        .child(el("p.unseen").attr("aria-live", "polite").maybe(announced.map(|(_, note)| String::from(word(note)))))
 }

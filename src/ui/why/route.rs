@@ -1,9 +1,9 @@
 //! Why a record goes, or went, where it does.
 
 use super::{Why, link};
+use crate::explain::reasons;
 use crate::kafka::Sign;
 use crate::kafka::partitioner::Spread;
-use crate::sim::group::{Group, SlotState};
 use crate::sim::producer::{Producer, Receipt};
 use crate::sim::{Key, PartitionId, Record, Route, RoutedBy, TopicId};
 use crate::ui::compose::Destination;
@@ -93,7 +93,7 @@ pub fn draft(lab: &Lab) -> Why {
     };
     let partition = partitions.get(preview.partition as usize).copied();
     let readers = lab.sim().live_groups().filter_map(|group| {
-        let (partition, owner) = partition.and_then(|id| Some((id, group.cursor(id)?.owner?)))?;
+        let (partition, owner) = partition.and_then(|id| Some((id, group.progress.cursor(id)?.owner?)))?;
         let text = m!("route-reader", consumer = group.consumers[owner].name.as_str(), group = group.name.as_str());
         Some(el("p").child(link(text, Selection::Line(group.id, owner, partition))))
     });
@@ -166,36 +166,13 @@ pub fn stored(lab: &Lab, id: PartitionId, offset: i64) -> Why {
         .map_or_else(|| t!("generated-value"), |value| format!("\"{}\"", words::visible(value, 200)));
     let mut rows = vec![(m!("value"), value), (m!("producer"), sim.producers[record.producer].name.clone())];
     rows.extend(metadata(lab, record, partition.topic, Some(partition.number), Some(offset)));
-    let fates = sim.live_groups().filter_map(|group| fate(group, id, offset)).map(paragraph);
+    let fates = sim
+        .live_groups()
+        .filter_map(|group| reasons::fate(group, id, offset, world))
+        .map(|fate| paragraph(word(&fate)));
     let reasons = steps(world.texts.key(record.key), record.route, partition.number).maybe(
         (offset >= partition.high_watermark)
             .then(|| paragraph(m!("record-uncommitted", watermark = partition.high_watermark))),
     );
     Why::new(title, reasons).with(el("div.stack").children(fates).child(facts(rows)))
-}
-
-fn fate(group: &Group, partition: PartitionId, offset: i64) -> Option<Message> {
-    let cursor = group.cursor(partition)?;
-    let name = group.name.as_str();
-    Some(match cursor.share.slot(offset) {
-        Some(slot) => {
-            let (state, holder) = match slot.state {
-                SlotState::Available => ("Available", ""),
-                SlotState::Acquired { by, .. } => ("Acquired", group.consumers[by].name.as_str()),
-                SlotState::Acknowledged => ("Acknowledged", ""),
-                SlotState::Archived => ("Archived", ""),
-            };
-            m!(
-                "fate-shared",
-                group = name,
-                state = format!("{state} {holder}").trim_end(),
-                deliveries = slot.deliveries
-            )
-        }
-        None if cursor.share.start.is_some_and(|start| offset < start) => m!("fate-settled", group = name),
-        None if cursor.was_skipped(offset) => m!("fate-skipped", group = name),
-        None if cursor.was_repeated(offset) => m!("fate-twice", group = name),
-        None if offset < cursor.next => m!("fate-read", group = name),
-        None => m!("fate-unread", group = name),
-    })
 }

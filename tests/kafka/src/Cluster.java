@@ -44,7 +44,7 @@ final class Cluster implements AutoCloseable {
     private final Process controller;
     private final Thread onExit = new Thread(this::close);
 
-    /** The groups' logs are kept on `coordinators`, placed in turn as the lab places them. */
+    /** The groups' logs are placed in turn as the lab places them, but only on `coordinators`. */
     Cluster(int size, List<Integer> coordinators, Map<String, String> overrides) throws Exception {
         settings.putAll(baseSettings(Math.min(3, coordinators.size())));
         settings.putAll(overrides);
@@ -87,9 +87,10 @@ final class Cluster implements AutoCloseable {
                 }
                 Threads.sleep(100);
             }
+            List<Integer> all = IntStream.range(0, brokers.size()).boxed().toList();
             Map<Integer, List<Integer>> placed = new HashMap<>();
             for (int partition = 0; partition < OFFSETS_PARTITIONS; partition++) {
-                placed.put(partition, inTurn(coordinators, partition, Math.min(3, coordinators.size())));
+                placed.put(partition, inTurn(all, partition, Math.min(3, all.size())).stream().filter(coordinators::contains).toList());
             }
             NewTopic topic = new NewTopic("__consumer_offsets", placed).configs(Map.of("cleanup.policy", "compact"));
             admin.createTopics(List.of(topic)).all().get();

@@ -51,6 +51,14 @@ final class ConsumerApp {
         Threads.start(name, this::run);
     }
 
+    /** Gives it the time to ask to join, so that consumers join in the order of the scenario. */
+    void awaitJoin() {
+        for (int waited = 0; waited < 100 && !wiretap.hasCoordinator; waited++) {
+            Threads.sleep(1);
+        }
+        Threads.sleep(10);
+    }
+
     List<String> topics(JsonNode wanted) {
         return wanted.get("topics").valueStream().map(topic -> trace.scope + topic.asText()).toList();
     }

@@ -8,7 +8,6 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.stream.Stream;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.Uuid;
@@ -27,14 +26,12 @@ import org.apache.kafka.metadata.PartitionRegistration;
 /** Reads what the cluster wrote to disk: the controller's decisions with their times, and the records that it kept. */
 final class Logs {
     private final Trace trace;
-    private final Set<String> placedByChance;
     private final Map<Uuid, String> topics = new HashMap<>();
     private final Map<TopicPartition, PartitionRegistration> partitions = new HashMap<>();
     private final Map<TopicPartition, Integer> lastLeaders = new HashMap<>();
 
-    Logs(Trace trace, Set<String> placedByChance) {
+    Logs(Trace trace) {
         this.trace = trace;
-        this.placedByChance = placedByChance;
     }
 
     void read(Cluster cluster) throws IOException {
@@ -74,7 +71,6 @@ final class Logs {
         if (at >= 0) {
             ObjectNode event = trace.event(at, "replicas").put("partition", trace.name(partition));
             event.put("leader", state.leader < 0 ? null : state.leader).putPOJO("isr", state.isr).putPOJO("elr", state.elr);
-            event.put("placedByChance", placedByChance.contains(partition.topic().substring(trace.scope.length())));
         }
     }
 

@@ -3,13 +3,12 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.io.ByteArrayOutputStream;
 import java.io.PrintStream;
 import java.nio.charset.StandardCharsets;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.Set;
 import java.util.concurrent.ExecutionException;
 import java.util.stream.IntStream;
 import org.apache.kafka.clients.admin.Admin;
@@ -24,8 +23,6 @@ import org.apache.kafka.tools.consumer.group.ConsumerGroupCommand;
 
 /** What a scenario does with the Admin client and Kafka's own tools. */
 final class Operator implements AutoCloseable {
-    /** Topics whose replicas Kafka placed itself, from a random start. */
-    final Set<String> placedByChance = new HashSet<>();
     private final Cluster cluster;
     private final Trace trace;
     private final Admin admin;
@@ -51,8 +48,6 @@ final class Operator implements AutoCloseable {
             Map<Integer, List<Integer>> placed = new HashMap<>();
             IntStream.range(0, count).forEach(partition -> placed.put(partition, place(name, partition)));
             topic = new NewTopic(trace.scope + name, placed);
-        } else {
-            placedByChance.add(name);
         }
         admin.createTopics(List.of(topic.configs(Play.settings(spec)))).all().get();
         counts.put(name, count);
@@ -111,10 +106,10 @@ final class Operator implements AutoCloseable {
             result.put("state", found.groupState().toString()).put("epoch", found.groupEpoch().orElse(null));
             admin.listConsumerGroupOffsets(id).partitionsToOffsetAndMetadata().get()
                     .forEach((partition, offset) -> result.withObject("committed").put(trace.name(partition), offset.offset()));
-            return result.put("describe", groupTool(group, "--describe"));
         } catch (ExecutionException exception) {
-            return result.put("exception", Trace.nameOf(exception));
+            result.put("exception", Trace.nameOf(exception));
         }
+        return result.put("describe", groupTool(group, "--describe"));
     }
 
     /** What kafka-consumer-groups prints, on both streams. */
@@ -139,6 +134,6 @@ final class Operator implements AutoCloseable {
 
     @Override
     public void close() {
-        admin.close(java.time.Duration.ZERO);
+        admin.close(Duration.ZERO);
     }
 }

@@ -61,11 +61,12 @@ final class Play {
     private JsonNode finish() throws Exception {
         ObjectNode end = Trace.JSON.createObjectNode().put("scope", trace.scope);
         consumers.forEach((name, consumer) -> end.withObject("owners").set(name, trace.names(consumer.owned)));
+        consumers.forEach((name, consumer) -> end.withObject("consumers").put(name, consumer.group));
         for (var group : groups.entrySet()) {
             boolean shared = group.getValue().path("type").asText().equals("share");
             end.withObject("groups").set(group.getKey(), operator.describe(group.getKey(), shared));
         }
-        new Logs(trace, operator.placedByChance).read(cluster);
+        new Logs(trace).read(cluster);
         return trace.finish(end);
     }
 
@@ -141,6 +142,10 @@ final class Play {
     }
 
     private void addConsumer(JsonNode spec, String group) {
-        consumers.put(spec.get("name").asText(), new ConsumerApp(spec, groups.get(group), trace, cluster));
+        ConsumerApp consumer = new ConsumerApp(spec, groups.get(group), trace, cluster);
+        consumers.put(spec.get("name").asText(), consumer);
+        if (trace.now() < 0) {
+            consumer.awaitJoin();
+        }
     }
 }

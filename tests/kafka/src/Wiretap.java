@@ -23,6 +23,7 @@ final class Wiretap implements Proxy.Tap {
 
     /** A crashed process has no connections. */
     volatile boolean cut;
+    volatile boolean hasCoordinator;
     private final Trace trace;
     private final String consumer;
     private final ObjectNode committed = Trace.JSON.createObjectNode();
@@ -62,6 +63,10 @@ final class Wiretap implements Proxy.Tap {
         AbstractResponse response = AbstractResponse.parseResponse(frame, header);
         Set<Errors> errors = new TreeSet<>(response.errorCounts().keySet());
         errors.remove(Errors.NONE);
+        // A commit that names a deleted topic still goes through for the others.
+        if (api == ApiKeys.OFFSET_COMMIT && errors.equals(Set.of(Errors.UNKNOWN_TOPIC_OR_PARTITION))) {
+            noteCommit();
+        }
         if (!errors.isEmpty()) {
             event("error").put("api", api.name).put("error", errors.iterator().next().name());
         } else if (response instanceof JoinGroupResponse joined) {
@@ -89,6 +94,7 @@ final class Wiretap implements Proxy.Tap {
             event("coordinator").put("broker", broker);
         }
         coordinator = broker;
+        hasCoordinator = true;
     }
 
     /** Commits name topics by id, so only how far they moved in all is kept. */

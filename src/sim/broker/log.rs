@@ -67,6 +67,24 @@ impl Log {
         self.end += 1;
     }
 
+    /// Appends records of which only the number is known. The details of all before them go too.
+    pub(super) fn push_counted(&mut self, count: u32) {
+        self.newest.clear();
+        self.end += i64::from(count);
+    }
+
+    /// The first offset from this one on at which a batch starts. Among forgotten records, any offset does.
+    pub(super) fn batch_boundary_from(&self, offset: i64) -> i64 {
+        if self.get(offset).is_none() {
+            return offset;
+        }
+        offset + self.records(offset..self.end).take_while(|record| !record.opens_batch).count() as i64
+    }
+
+    pub(super) fn footprint(&self) -> usize {
+        self.newest.len() * size_of::<Record>() + size_of_val(&self.segments[..])
+    }
+
     /// Accounts for a batch that is about to be pushed.
     #[inline]
     pub(super) fn make_room(&mut self, settings: &TopicSettings, bytes: i64, timestamp: i64) {

@@ -1,16 +1,10 @@
 //! What a leader does with a batch.
 
-use crate::sim::picture::HOP;
-use crate::sim::{Acks, BrokerId, Note, PartitionId, ProducerId, Record, SendError, TimestampType, World};
+use crate::sim::producer::SendError;
+use crate::sim::protocol::{Part, Sequence, Verdict};
+use crate::sim::{Acks, BrokerId, Note, ProducerId, Record, TimestampType, World};
 
 const REMEMBERED_BATCHES: u32 = 5;
-
-/// Kafka numbers records; numbering batches tells the same repeats and gaps.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Sequence {
-    pub epoch: u32,
-    pub number: u32,
-}
 
 #[derive(Clone, Debug, Default)]
 pub struct Writer {
@@ -31,32 +25,12 @@ impl Writer {
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Verdict {
-    Unread,
-    /// Appended, and waiting for the followers.
-    Replicating {
-        base: i64,
-        leader_epoch: u32,
-    },
-    Stored {
-        base: i64,
-    },
-    Refused(SendError),
-}
-
 impl World {
-    /// `records` is one batch, and not empty.
     #[inline]
-    pub(in crate::sim) fn produce(
-        &mut self,
-        broker: BrokerId,
-        id: PartitionId,
-        records: &[Record],
-        bytes: u32,
-        sequence: Option<Sequence>,
-    ) -> Verdict {
-        let Record { producer, acks, .. } = records[0];
+    pub(super) fn produce(&mut self, broker: BrokerId, part: &Part) -> Verdict {
+        let Part { partition: id, bytes, sequence, .. } = *part;
+        let records = part.records.detailed();
+        let Record { producer, acks, .. } = *part.records.first();
         let partition = &mut self.cluster.partitions[id];
         let settings = &self.cluster.topics[partition.topic].settings;
         if partition.leader != Some(broker) {
@@ -96,36 +70,39 @@ impl World {
         }
 
         partition.log.make_room(settings, bytes.into(), newest);
-        for record in records {
-            let mut record = Record { appended: self.now, clock: settings.timestamp_type, ..*record };
+        for (record, counted) in part.records.runs() {
+            let opens_batch = partition.log.end == base;
+            let mut record = Record { appended: self.now, clock: settings.timestamp_type, opens_batch, ..*record };
             if record.clock == TimestampType::LogAppendTime {
                 record.timestamp = clock;
             }
             if record.typed.is_some() {
                 let (key, topic) = (self.texts.text(record.key), self.cluster.topics[partition.topic].name.clone());
                 let note = Note::Stored { key, topic, partition: partition.number, offset: partition.log.end };
-                self.journal.write(self.now + HOP, note);
+                self.journal.write(self.now, note);
             }
             partition.log.push(record, self.cluster.detail);
+            if counted > 0 {
+                partition.log.push_counted(counted);
+            }
         }
-        self.journal.beats += 1;
+        self.journal.activity += 1;
         self.appended(id, base);
         if acks == Acks::All { Verdict::Replicating { base, leader_epoch } } else { Verdict::Stored { base } }
     }
 
-    /// What has become of a batch that was waiting for the followers.
+    /// What has become of a batch that was waiting for the followers. While the in-sync set is too small the high
+    /// watermark stands still, so the batch goes on waiting.
     #[inline]
-    pub(in crate::sim) fn review(&self, id: PartitionId, verdict: Verdict, count: usize) -> Verdict {
-        let Verdict::Replicating { base, leader_epoch } = verdict else { return verdict };
-        let partition = &self.cluster.partitions[id];
+    pub(super) fn review(&self, part: &Part) -> Verdict {
+        let Verdict::Replicating { base, leader_epoch } = part.verdict else { return part.verdict };
+        let partition = &self.cluster.partitions[part.partition];
         if partition.leader.is_none() || partition.leader_epoch != leader_epoch {
             Verdict::Refused(SendError::NotLeader)
-        } else if partition.high_watermark >= base + count as i64 {
+        } else if partition.high_watermark >= base + i64::from(part.records.count()) {
             Verdict::Stored { base }
-        } else if partition.has_quorum(&self.cluster.topics[partition.topic].settings) {
-            verdict
         } else {
-            Verdict::Refused(SendError::NotEnoughReplicasAfterAppend)
+            part.verdict
         }
     }
 }

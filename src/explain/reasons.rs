@@ -1,0 +1,240 @@
+//! Why a broker, a consumer or a partition is as it is. The page words each reason by its name.
+
+use crate::kafka::assignor::{Assignor, Reason};
+use crate::kafka::{choices, worded};
+use crate::sim::broker::{Cluster, SpanState, Status};
+use crate::sim::consumer::{Consumer, Life};
+use crate::sim::coordinator::{GroupState, Roster};
+use crate::sim::group::Group;
+use crate::sim::{BrokerId, ConsumerId, Fault, OrderBreak, PartitionId, Protocol, RoutedBy, World};
+
+worded! {
+    BrokerState "why-broker" {
+        Healthy,
+        Hung,
+        Slow { ms: u32 },
+        /// It has crashed, and the controller has not missed it.
+        Unnoticed,
+        /// A new process waits for the old one's session to expire.
+        LockedOut,
+        Starting,
+        Fenced,
+        ShutDown,
+        /// It is down, and some of its partitions have no leader.
+        Orphans,
+    }
+}
+
+pub fn broker_state(cluster: &Cluster, id: BrokerId) -> BrokerState {
+    let orphaned = |partition: PartitionId| {
+        let partition = &cluster.partitions[partition];
+        partition.leader.is_none() && partition.replicas.iter().any(|replica| replica.broker == id)
+    };
+    match (cluster.brokers[id].status, cluster.brokers[id].fault) {
+        (Status::Up, Fault::Hang) => BrokerState::Hung,
+        (Status::Up, Fault::Slow(ms)) => BrokerState::Slow { ms },
+        (Status::Up, _) => BrokerState::Healthy,
+        (Status::Silent { .. }, fault) if fault.is_running() => BrokerState::LockedOut,
+        (Status::Silent { .. }, _) => BrokerState::Unnoticed,
+        (Status::Starting { .. }, _) => BrokerState::Starting,
+        (Status::Fenced { .. }, _) if cluster.live_partitions().any(orphaned) => BrokerState::Orphans,
+        (Status::Fenced { crashed: true }, _) => BrokerState::Fenced,
+        (Status::Fenced { crashed: false }, _) => BrokerState::ShutDown,
+    }
+}
+
+worded! {
+    CoordinatorState "coordinator" {
+        Serving { broker: u8 },
+        /// Its answers wait for a follower of the group's log that has crashed.
+        Blocked { broker: u8 },
+        /// Its broker has crashed, and the controller has not missed it.
+        Unreachable { broker: u8 },
+        Leaderless,
+        Unused,
+    }
+}
+
+pub fn coordinator_state(group: &Group, cluster: &Cluster) -> CoordinatorState {
+    match cluster.coordinator_of(&group.name) {
+        None if cluster.can_coordinate(&group.name) => CoordinatorState::Unused,
+        None => CoordinatorState::Leaderless,
+        Some(broker) if !cluster.brokers[broker].is_up() => CoordinatorState::Unreachable { broker: broker.0 },
+        Some(broker) if cluster.can_replicate_for(&group.name) => CoordinatorState::Serving { broker: broker.0 },
+        Some(broker) => CoordinatorState::Blocked { broker: broker.0 },
+    }
+}
+
+choices! {
+    /// How a group's members hand partitions over.
+    Style { Eager, Cooperative, Kip848 = "kip-848", Share }
+}
+
+pub fn style(group: &Group) -> Style {
+    let mut strategies = group.live_consumers().map(|(_, consumer)| &consumer.settings.strategies).peekable();
+    let none = strategies.peek().is_none();
+    match group.protocol() {
+        Protocol::Classic
+            if strategies.chain(none.then_some(&group.settings.strategies)).all(|list| list.cooperative()) =>
+        {
+            Style::Cooperative
+        }
+        Protocol::Classic => Style::Eager,
+        Protocol::Consumer => Style::Kip848,
+        Protocol::Share => Style::Share,
+    }
+}
+
+worded! {
+    Situation "why" {
+        Owner { count: usize },
+        Sharer { count: usize },
+        Assign,
+        Unsubscribed,
+        Joining,
+        NoCoordinator,
+        /// Its commit before a rebalance fails, and it goes on trying.
+        CommitStuck,
+        Evicted { ms: i64, records: i64, each: i64 },
+        NoTopics,
+        Idle { total: usize, rivals: usize },
+        IdleRange { most: usize, rivals: usize, total: usize, other: &'static str },
+        IdleStale,
+        Stalled,
+        StalledOut,
+        Crashed,
+        CrashedSharing,
+        Closed,
+        Failed,
+    }
+}
+
+pub fn situation(group: &Group, consumer: &Consumer, world: &World) -> Situation {
+    let (settings, count, shares) = (&consumer.settings, consumer.claims().len(), group.protocol() == Protocol::Share);
+    match consumer.life {
+        Life::Closed | Life::Removed => Situation::Closed,
+        Life::Failed => Situation::Failed,
+        Life::Crashed if shares => Situation::CrashedSharing,
+        Life::Crashed => Situation::Crashed,
+        Life::Stalled if consumer.is_expelled() => Situation::StalledOut,
+        Life::Stalled => Situation::Stalled,
+        Life::Running if consumer.is_expelled() && consumer.in_hand() > 0 => Situation::Evicted {
+            ms: settings.max_poll_interval_ms,
+            records: settings.max_poll_records,
+            each: settings.processing_ms,
+        },
+        Life::Running if consumer.subscription.is_none() => Situation::Unsubscribed,
+        Life::Running if consumer.lacks_coordinator() => Situation::NoCoordinator,
+        Life::Running if consumer.uses_assign() => Situation::Assign,
+        Life::Running if consumer.retries_commit_until().is_some() => Situation::CommitStuck,
+        Life::Running if count > 0 && shares => Situation::Sharer { count },
+        Life::Running if count > 0 => Situation::Owner { count },
+        Life::Running if group.is_idle(consumer) => why_idle(group, consumer, world),
+        Life::Running => Situation::Joining,
+    }
+}
+
+fn why_idle(group: &Group, consumer: &Consumer, world: &World) -> Situation {
+    let topics = &consumer.matching;
+    let partitions = || topics.iter().map(|topic| world.cluster.partitions_of(topic));
+    let (total, most) = (partitions().map(<[_]>::len).sum(), partitions().map(<[_]>::len).max().unwrap_or(0));
+    let rivals = group.coordinator.members().filter(|m| m.topics.iter().any(|topic| topics.contains(topic))).count();
+    let unassigned = |&id: &PartitionId| !group.coordinator.members().any(|member| member.holds(id));
+    match group.coordinator.assignor() {
+        _ if total == 0 => Situation::NoTopics,
+        _ if partitions().flatten().any(unassigned) => Situation::IdleStale,
+        Some(Assignor::Range) if total >= rivals => Situation::IdleRange { most, rivals, total, other: "roundrobin" },
+        Some(Assignor::ServerRange) if total >= rivals => {
+            Situation::IdleRange { most, rivals, total, other: "uniform" }
+        }
+        _ => Situation::Idle { total, rivals },
+    }
+}
+
+/// Why the assignor gave a consumer a partition.
+pub fn grant(group: &Group, consumer: ConsumerId, partition: PartitionId) -> Option<Reason> {
+    let member = group.coordinator.members().filter(|member| member.caller.consumer == consumer).last()?;
+    member.target.iter().find(|&&(id, _)| id == partition).map(|&(_, reason)| reason)
+}
+
+worded! {
+    Unread "unread" {
+        Absent { group: String, consumer: String },
+        Unwanted { group: String, topic: String },
+        Unnoticed { group: String },
+        Rebalancing { group: String },
+        NoCoordinator { group: String },
+    }
+}
+
+/// Why no consumer of the group has the partition, if none has.
+pub fn unread(group: &Group, id: PartitionId, world: &World) -> Option<Unread> {
+    let (name, topic) = (group.name.clone(), &world.cluster.topic_of(id).name);
+    let consumers = || group.live_consumers().map(|(_, consumer)| consumer);
+    let subscribers = || consumers().filter(|consumer| consumer.is_alive() && consumer.wants_group());
+    let absent = group.coordinator.members().find(|member| member.holds(id) && !group.is_present(member));
+    let is_meant = group.coordinator.members().any(|member| member.target.iter().any(|&(other, _)| other == id));
+    let settled =
+        group.state() == GroupState::Stable || !subscribers().any(|consumer| consumer.topics().contains(topic));
+    Some(match absent {
+        _ if consumers().any(|consumer| consumer.claim(id).is_some() && !consumer.is_expelled()) => return None,
+        Some(member) => Unread::Absent { group: name, consumer: member.profile.client_id.clone() },
+        None if !subscribers().any(|consumer| consumer.matching.contains(topic)) => {
+            Unread::Unwanted { group: name, topic: topic.clone() }
+        }
+        None if group.coordinator.broker.is_none() => Unread::NoCoordinator { group: name },
+        None if settled && !is_meant => Unread::Unnoticed { group: name },
+        None => Unread::Rebalancing { group: name },
+    })
+}
+
+worded! {
+    Fate "fate" {
+        Shared { group: String, state: String, deliveries: u8 },
+        Settled { group: String },
+        Skipped { group: String },
+        Twice { group: String },
+        Read { group: String },
+        Unread { group: String },
+    }
+}
+
+/// What a group has done with a record, if it has to do with the partition at all.
+pub fn fate(group: &Group, partition: PartitionId, offset: i64, world: &World) -> Option<Fate> {
+    let (cursor, share) = (group.progress.cursor(partition)?, world.cluster.partitions[partition].share(group.id));
+    let name = group.name.clone();
+    Some(match share.and_then(|share| share.span(offset)) {
+        Some(span) => {
+            let state = match span.state {
+                SpanState::Available => "Available".into(),
+                SpanState::Acquired { by, .. } => format!("Acquired {}", group.consumers[by].name),
+                SpanState::Acknowledged => "Acknowledged".into(),
+                SpanState::Archived => "Archived".into(),
+            };
+            Fate::Shared { group: name, state, deliveries: span.deliveries }
+        }
+        None if cursor.was_skipped(offset) => Fate::Skipped { group: name },
+        None if share.is_some_and(|share| offset < share.start) => Fate::Settled { group: name },
+        None if cursor.was_repeated(offset) => Fate::Twice { group: name },
+        None if offset < cursor.next => Fate::Read { group: name },
+        None => Fate::Unread { group: name },
+    })
+}
+
+choices! {
+    OrderCause { Split, Spread, AddedPartitions, Explicit, RouteChanged, Retried, Shared, Reread }
+}
+
+pub fn order_cause(group: &Group, &OrderBreak { early, late, .. }: &OrderBreak) -> OrderCause {
+    let one_partition = early.partition == late.partition;
+    match (early.route.by, late.route.by) {
+        _ if one_partition && early.offset < late.offset => OrderCause::Retried,
+        _ if one_partition && matches!(group.coordinator.roster, Roster::Share(_)) => OrderCause::Shared,
+        _ if one_partition => OrderCause::Reread,
+        (RoutedBy::Explicit, _) | (_, RoutedBy::Explicit) => OrderCause::Explicit,
+        (RoutedBy::Split, RoutedBy::Split) => OrderCause::Split,
+        (RoutedBy::Spread(_), _) | (_, RoutedBy::Spread(_)) => OrderCause::Spread,
+        _ if early.route.partitions != late.route.partitions => OrderCause::AddedPartitions,
+        _ => OrderCause::RouteChanged,
+    }
+}
