@@ -54,9 +54,9 @@ fn a_comparison_agrees_with_the_run_that_it_opens() {
         Rebalancing::ALL.iter().map(|protocol| protocol.assignor()).chain([Assignor::Range, Assignor::RoundRobin]);
     for (assignor, change) in assignors.flat_map(|assignor| [(assignor, Change::Join), (assignor, Change::Leave(0))]) {
         let scenario = scenario(assignor, &request, &change, 7000);
-        let run = Run::until(&scenario, matches, end_of(&scenario)).unwrap();
+        let run = Run::until(&scenario, matches, end_of(&scenario, 7000)).unwrap();
         assert_eq!(
-            run.sim.groups[0].tally.moved as usize,
+            run.sim.groups[0].progress.tally.moved as usize,
             outcome(assignor, &request, &change).unwrap().moved,
             "{assignor}"
         );

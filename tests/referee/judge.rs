@@ -35,7 +35,13 @@ pub fn differences(Simulated { trace: ours, chance }: &Simulated, real: &Trace) 
             (&a.what, &a.partitions) == (&b.what, &b.partitions)
                 && (a.seconds - b.seconds).abs() <= time_margin(track, chance)
         };
-        if ours.len() != real.len() || !ours.iter().zip(&real).all(alike) {
+        let covers = |some: &[Event], others: &[Event]| some.iter().all(|a| others.iter().any(|b| alike((a, b))));
+        let agree = match track {
+            // Commits within the margin of each other count as one.
+            Track::Commits(_) => covers(&ours, &real) && covers(&real, &ours),
+            _ => ours.len() == real.len() && ours.iter().zip(&real).all(alike),
+        };
+        if !agree {
             found.push(format!("{track:?}:\n    {}\n    really {}", show(&ours), show(&real)));
         }
     }
@@ -76,8 +82,6 @@ fn events(trace: &Trace, track: &Track, chance: &Chance) -> Vec<Event> {
         Track::Requests(_) | Track::Commits(_) if chance.outage => events.clear(),
         // Whether a commit moves anything depends on whose partitions have had records.
         Track::Commits(_) if chance.owners || chance.routing => events.clear(),
-        // Members that commit within the margin of each other count as one.
-        Track::Commits(_) => events.dedup_by(|later, earlier| later.seconds - earlier.seconds < SECONDS),
         // Runs that share a cluster have longer group names, and so other coordinators.
         Track::Coordinators(_) if !chance.outage || chance.slow_disk => events.clear(),
         Track::Replicas(partition) if chance.placed.iter().any(|topic| partition.starts_with(topic)) => {

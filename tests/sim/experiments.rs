@@ -23,7 +23,9 @@ struct Outcome {
 
 fn replay(settings: &Value, seed: u32) -> Outcome {
     let (fault, kind) = (&settings["fault"], settings["fault"]["kind"].as_str().unwrap());
-    let ms = |name: &str| fault[name].as_i64().map(|seconds| seconds * 1000);
+    // A few milliseconds decide which batches are in flight, and no real fault strikes on the dot.
+    let late = i64::from(seed * 7 % 50);
+    let ms = |name: &str| fault[name].as_i64().map(|seconds| seconds * 1000 + late);
     let effect = match kind {
         "hang" => json!("hang"),
         "leaderless" | "failover" => json!("stop"),

@@ -311,6 +311,8 @@ impl Consumer {
                 if purpose == Purpose::Application && self.process.committing {
                     self.expect_slow_commit(around);
                     self.client(around).arm(ConsumerTimer::RetryCommit, BACKOFF);
+                } else if purpose == Purpose::Automatic {
+                    self.client(around).arm(ConsumerTimer::AutoCommit, BACKOFF);
                 }
                 return Ok(());
             }

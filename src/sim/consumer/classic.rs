@@ -8,6 +8,9 @@ use crate::sim::coordinator::{Counts, run_assignor};
 use crate::sim::protocol::{Committer, GroupError, Join, Joined, MemberId, Purpose, Request, Topics};
 use crate::sim::{Note, PartitionId, Subscription, Time, World};
 
+/// `poll()` wakes the heartbeat thread on time. Left alone, it looks every `retry.backoff.ms`, and is half of that late.
+const THREAD_DELAY: Time = Time(BACKOFF.0 / 2);
+
 #[derive(Clone, Debug, Default)]
 pub struct ClassicMember {
     id: Option<MemberId>,
@@ -21,6 +24,8 @@ pub struct ClassicMember {
     assigned_counts: Option<Counts>,
     /// What the eager sticky assignor remembers.
     previous: Vec<PartitionId>,
+    /// A heartbeat is due, and the thread has not looked yet.
+    dozing: bool,
 }
 
 /// How far it has come in a rebalance.
@@ -285,7 +290,10 @@ impl ClassicMember {
     }
 
     pub fn heartbeat(&mut self, client: &mut Client) {
-        if let (Some(member), Some(generation), true) = (self.id, self.generation, self.has_heartbeat_thread()) {
+        self.dozing = !self.dozing && client.process.is_occupied();
+        if self.dozing {
+            client.arm(ConsumerTimer::Heartbeat, THREAD_DELAY);
+        } else if let (Some(member), Some(generation), true) = (self.id, self.generation, self.has_heartbeat_thread()) {
             client.send(Request::Heartbeat { member, generation });
             // The interval starts after the answer, so a dead member's session ends just before its peers' heartbeats.
             client.arm(ConsumerTimer::Heartbeat, Time::ms(client.settings.heartbeat_ms) + LATENCY + LATENCY);

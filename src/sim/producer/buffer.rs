@@ -23,6 +23,7 @@ pub struct Batch {
     pub expired: bool,
     pub attempts: u32,
     pub retry_at: Time,
+    pub earliest_retry: Time,
     /// The leader epoch that it was last sent under.
     pub leader_epoch: u32,
     pub sequence: Option<Sequence>,
@@ -153,6 +154,7 @@ impl Producer {
             expired: false,
             attempts: 0,
             retry_at: now,
+            earliest_retry: now,
             leader_epoch: 0,
             sequence: None,
         };

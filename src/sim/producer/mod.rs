@@ -246,7 +246,12 @@ impl Producer {
 
     /// A delay that doubles with each attempt up to `max_ms`, give or take 20%.
     fn backoff(random: &mut Random, first_ms: i64, max_ms: i64, attempts: u32) -> Time {
+        Self::jittered(first_ms, max_ms, attempts, random.below(401))
+    }
+
+    /// A `draw` of 0 is 20 % short, and one of 400 is 20 % long.
+    fn jittered(first_ms: i64, max_ms: i64, attempts: u32, draw: u32) -> Time {
         let ms = (first_ms << attempts.min(20)).min(max_ms);
-        Time(ms * i64::from(800 + random.below(401))).min(Time::ms(max_ms))
+        Time(ms * i64::from(800 + draw)).min(Time::ms(max_ms))
     }
 }

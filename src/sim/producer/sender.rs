@@ -134,7 +134,8 @@ impl Producer {
     fn take_first(&mut self, id: PartitionId, now: Time) -> Option<Box<Batch>> {
         let queue = &self.queues[id];
         let first = queue.batches.front()?;
-        let at = queue.sendable_at(first);
+        // Java draws the backoff's jitter anew at every look, so a retry joins any request from the shortest draw on.
+        let at = queue.sendable_at(first).min(first.earliest_retry);
         if at > now {
             self.sender_at = self.sender_at.min(at);
             return None;
@@ -189,6 +190,7 @@ impl Producer {
         }
         let (first, max) = (self.settings.backoff_ms, self.settings.backoff_max_ms);
         batch.retry_at = world.now + Self::backoff(&mut self.random, first, max, batch.attempts);
+        batch.earliest_retry = world.now + Self::jittered(first, max, batch.attempts, 0);
         batch.attempts += 1;
         if self.queues[id].batches.is_empty() {
             self.backlog.push(id);

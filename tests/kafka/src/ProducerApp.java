@@ -12,6 +12,7 @@ import java.util.concurrent.TimeUnit;
 import org.apache.kafka.clients.producer.KafkaProducer;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.clients.producer.RoundRobinPartitioner;
+import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.serialization.ByteArraySerializer;
 
@@ -94,6 +95,17 @@ final class ProducerApp {
     }
 
     private void run() throws Exception {
+        try {
+            work();
+        } catch (KafkaException closed) {
+            // The end of the play closes the producer under a send() that is still blocked.
+            if (!trace.isOver()) {
+                throw closed;
+            }
+        }
+    }
+
+    private void work() throws Exception {
         while (!trace.isOver()) {
             Threads.Work job = jobs.poll((long) Math.min(100, nextAt - trace.now()), TimeUnit.MILLISECONDS);
             if (job != null) {
