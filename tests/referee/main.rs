@@ -19,7 +19,13 @@ fn the_simulation_agrees_with_every_recording() {
     let mut faults = Vec::new();
     for recording in &recordings {
         let simulated = simulated::play(&recording.json);
-        let verdicts = recording.runs.iter().map(|run| judge::differences(&simulated, &run.trace()));
+        let mut traces: Vec<_> = recording.runs.iter().map(|run| run.trace()).collect();
+        if simulated.chance.sets_totals() {
+            assert!(traces.len() >= 5, "RUNS=5 ./dev record {}", recording.name);
+            let medians = trace::median_counts(&traces);
+            traces.iter_mut().for_each(|trace| trace.counts.clone_from(&medians));
+        }
+        let verdicts = traces.iter().map(|trace| judge::differences(&simulated, trace));
         let closest = verdicts.min_by_key(Vec::len).unwrap();
         faults.extend(closest.into_iter().map(|difference| format!("{}: {difference}", recording.name)));
     }

@@ -1,6 +1,6 @@
 //! Plays a scenario in the simulation, and notes what the rig would have noted.
 
-use crate::trace::{Count, Trace, Track, replicas};
+use crate::trace::{Count, Trace, Track, median_counts, replicas};
 use partition_lab::kafka::assignor::Assignor;
 use partition_lab::kafka::pattern::matches;
 use partition_lab::kafka::{Worded, json};
@@ -11,6 +11,7 @@ use serde_json::Value;
 use std::collections::BTreeMap;
 
 const STEP: Time = Time::ms(2);
+const SEEDS: u32 = 21;
 
 /// A simulated run, and what in it Kafka leaves to chance.
 #[derive(Default)]
@@ -50,7 +51,16 @@ struct Onlooker {
 
 pub fn play(json: &Value) -> Simulated {
     let scenario: Scenario = json::from_value(json.clone()).unwrap();
-    let mut sim = Run::new(&scenario, matches).unwrap().sim;
+    let mut simulated = play_once(&scenario);
+    if simulated.chance.sets_totals() {
+        let traces: Vec<_> = (1..=SEEDS).map(|seed| play_once(&Scenario { seed, ..scenario.clone() }).trace).collect();
+        simulated.trace.counts = median_counts(&traces);
+    }
+    simulated
+}
+
+fn play_once(scenario: &Scenario) -> Simulated {
+    let mut sim = Run::new(scenario, matches).unwrap().sim;
     let mut onlooker = Onlooker {
         simulated: Simulated::default(),
         entries_seen: 0,
@@ -73,6 +83,11 @@ pub fn play(json: &Value) -> Simulated {
 }
 
 impl Chance {
+    /// Random partitions meet a bad disk. Single runs then differ widely, so their medians are compared.
+    pub fn sets_totals(&self) -> bool {
+        self.routing && self.slow_disk
+    }
+
     fn consider(&mut self, command: &Command) {
         match command {
             Command::Broker { fault, .. } if !fault.is_running() => self.outage = true,

@@ -95,3 +95,12 @@ pub fn replicas(leader: Option<u8>, mut in_sync: Vec<u8>, mut eligible: Vec<u8>)
     eligible.sort_unstable();
     format!("leader {leader:?} isr {in_sync:?} elr {eligible:?}")
 }
+
+pub fn median_counts(traces: &[Trace]) -> BTreeMap<Count, f64> {
+    let median = |count: &Count| {
+        let mut values: Vec<f64> = traces.iter().map(|trace| trace.counts.get(count).copied().unwrap_or(0.0)).collect();
+        values.sort_by(f64::total_cmp);
+        (count.clone(), values[values.len() / 2])
+    };
+    traces.iter().flat_map(|trace| trace.counts.keys()).map(median).collect()
+}
