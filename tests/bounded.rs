@@ -2,8 +2,8 @@
 
 #![cfg(not(target_arch = "wasm32"))]
 
-use partition_lab::kafka::Random;
 use partition_lab::kafka::pattern::matches;
+use partition_lab::kafka::{Random, json};
 use partition_lab::scenario::{Scenario, Session, SetUp};
 use partition_lab::sim::Time;
 use peak_alloc::PeakAlloc;
@@ -66,7 +66,7 @@ fn group(number: u32, topics: &[String], random: &mut Random) -> Value {
     }
     let consumer = |index: u32| {
         let pattern = json!({"pattern": format!(r"\w{{1,15}}|{number}-{index}")});
-        let subscription = if shares || index.is_multiple_of(2) { json!({"topics": topics}) } else { pattern };
+        let subscription = if shares || index.is_multiple_of(8) { json!({"topics": topics}) } else { pattern };
         json!({"name": format!("c{number}-{index}"), "subscription": subscription})
     };
     let consumers: Vec<Value> = (0..32).map(consumer).collect();
@@ -108,9 +108,41 @@ fn at_the_limits(seed: u32) -> Value {
     })
 }
 
+/// A large set-up with long lists that every consumer inherits, 256 patterns, and as many actions as undo keeps.
+fn act_on_a_large_run() {
+    MEMORY.reset_peak_usage();
+    let keys: Vec<String> = (0..10_000).map(|key| format!("key-{key}")).collect();
+    let traffic = json!({"topic": "t", "rate": 1, "valueBytes": 0, "keys": {"list": keys}});
+    let group = |number: u32| {
+        let consumers = (0..32).map(|index| {
+            json!({"name": format!("c{number}-{index}"), "subscription": {"pattern": format!("t.*|{number}-{index}")}})
+        });
+        let config = json!({"partition.assignment.strategy": vec!["range"; 100_000].join(",")});
+        json!({"name": format!("g{number}"), "config": config, "consumers": consumers.collect::<Vec<_>>()})
+    };
+    let text = json!({
+        "version": 2,
+        "topics": [{"name": "t", "partitions": 1}],
+        "producers": (0..8).map(|number| json!({"name": format!("p{number}"), "traffic": traffic})).collect::<Vec<_>>(),
+        "groups": (0..8).map(group).collect::<Vec<_>>(),
+        "commands": [[1, {"do": "create-topic", "name": "t2", "partitions": 1}]],
+        "atMs": 2,
+    })
+    .to_string();
+    play("256 patterns", &text);
+    let mut session = Session::new(Scenario::from_json(&text).unwrap(), matches).unwrap();
+    session.run_to(Time::ms(2)).unwrap();
+    let send = json::from_value(json!({"do": "send", "producer": "p0", "topic": "t"})).unwrap();
+    (0..200).for_each(|_| session.act(std::slice::from_ref(&send)).unwrap());
+    (0..200).for_each(|_| session.undo());
+    assert_eq!(session.commands().len(), 1);
+    assert!(MEMORY.peak_usage() < MOST_BYTES, "undo: {} MB", MEMORY.peak_usage() / 1_000_000);
+}
+
 /// One test, since the allocator counts for the whole process.
 #[test]
 fn heavy_scenarios_stay_within_bounds() {
+    act_on_a_large_run();
     for entry in std::fs::read_dir("tests/data/heavy").unwrap() {
         let path = entry.unwrap().path();
         play(&path.display().to_string(), &std::fs::read_to_string(&path).unwrap());

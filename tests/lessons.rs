@@ -28,7 +28,7 @@ fn attempt(lesson: &Lesson, index: usize, commands: &[Timed]) -> Option<Sim> {
     let (scenario, step, start) = (lesson.scenario_at(index, commands), &lesson.steps[index], at_start(lesson, index));
     let mut run = Run::new(&scenario, matches).unwrap();
     (0..=step.ms.0 / 100_000).find_map(|tenth| {
-        run.advance(&scenario, scenario.at_ms + Time::ms(100 * tenth), u64::MAX).unwrap();
+        run.advance(&scenario.commands, scenario.at_ms + Time::ms(100 * tenth), u64::MAX).unwrap();
         step.is_met(&Reading { now: &run.sim, start: &start }).then(|| run.sim.clone())
     })
 }
@@ -99,7 +99,7 @@ fn mangled_lessons_never_panic() {
         for (index, step) in lesson.steps.iter().enumerate() {
             let scenario = lesson.scenario_at(index, &step.solution);
             let Ok(mut run) = Run::new(&scenario, matches) else { continue };
-            let _ = run.advance(&scenario, scenario.at_ms, 3000);
+            let _ = run.advance(&scenario.commands, scenario.at_ms, 3000);
             let reading = Reading { now: &run.sim, start: &run.sim };
             opened += usize::from(!reading.fill(step.text.get("en")).is_empty() || step.is_met(&reading));
         }

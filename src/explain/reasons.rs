@@ -105,14 +105,20 @@ worded! {
         Crashed,
         CrashedSharing,
         Closed,
+        /// It is still a member: a static one, or one whose goodbye reached no coordinator.
+        ClosedStatic,
+        ClosedUnheard,
         Failed,
     }
 }
 
 pub fn situation(group: &Group, consumer: &Consumer, world: &World) -> Situation {
     let (settings, count, shares) = (&consumer.settings, consumer.claims().len(), group.protocol() == Protocol::Share);
+    let keeps_place = || group.coordinator.members().any(|member| member.caller.consumer == consumer.id);
     match consumer.life {
-        Life::Closed | Life::Removed => Situation::Closed,
+        Life::Closed | Life::Removed if !keeps_place() => Situation::Closed,
+        Life::Closed | Life::Removed if settings.instance().is_some() => Situation::ClosedStatic,
+        Life::Closed | Life::Removed => Situation::ClosedUnheard,
         Life::Failed => Situation::Failed,
         Life::Crashed if shares => Situation::CrashedSharing,
         Life::Crashed => Situation::Crashed,
@@ -129,7 +135,7 @@ pub fn situation(group: &Group, consumer: &Consumer, world: &World) -> Situation
         Life::Running if consumer.retries_commit_until().is_some() => Situation::CommitStuck,
         Life::Running if count > 0 && shares => Situation::Sharer { count },
         Life::Running if count > 0 => Situation::Owner { count },
-        Life::Running if group.is_idle(consumer) => why_idle(group, consumer, world),
+        Life::Running if group.is_idle(consumer, world) => why_idle(group, consumer, world),
         Life::Running => Situation::Joining,
     }
 }

@@ -64,18 +64,18 @@ impl Run {
     /// A scenario run up to a moment.
     pub fn until(scenario: &Scenario, matcher: Matcher, until: Time) -> Result<Self, ScenarioError> {
         let mut run = Self::new(scenario, matcher)?;
-        run.advance(scenario, until, u64::MAX)?;
+        run.advance(&scenario.commands, until, u64::MAX)?;
         Ok(run)
     }
 
     /// Runs toward `until` for about `budget` events, and says whether it got there. After an error it can go on.
     ///
     /// A command that only comes at a bad moment is no error. It goes into the event log, as Kafka's exception would.
-    pub fn advance(&mut self, scenario: &Scenario, until: Time, budget: u64) -> Result<bool, ScenarioError> {
+    pub fn advance(&mut self, commands: &[Timed], until: Time, budget: u64) -> Result<bool, ScenarioError> {
         let limit = self.sim.effort().saturating_add(budget);
-        while let Some(Timed(at, command)) = scenario.commands.get(self.applied).filter(|timed| timed.0 <= until) {
+        while let Some(Timed(at, command)) = commands.get(self.applied).filter(|timed| timed.0 <= until) {
             self.sim.run(*at, limit);
-            if !self.sim.has_reached(*at) || self.sim.effort() >= limit {
+            if !self.sim.has_reached(*at) || self.sim.effort() >= limit || !self.sim.prepare(command, limit) {
                 return Ok(false);
             }
             self.applied += 1;

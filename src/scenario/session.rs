@@ -1,26 +1,35 @@
 //! A scenario being played: acting on it, travelling along it, and undoing.
 
 use super::timeline::Timeline;
-use super::{MAX_COMMANDS, Run, Scenario, ScenarioError, Timed, check_size, to_json};
+use super::{MAX_BYTES, MAX_COMMANDS, Run, Scenario, ScenarioError, Timed, check_size, to_json};
 use crate::kafka::pattern::Matcher;
 use crate::sim::{Command, Sim, Time};
 use std::rc::Rc;
 
 const UNDO_DEPTH: usize = 200;
+/// Runs that were replaced and futures that were dropped are forgotten beyond this, the oldest first.
+const UNDO_BYTES: usize = MAX_BYTES;
 /// Events between two chances to take a snapshot.
 const SLICE: u64 = 10_000;
 
-/// What undo returns to.
+/// What undo or redo returns to, as its difference from the version beside it.
 #[derive(Clone)]
 struct Version {
-    scenario: Rc<Scenario>,
+    set_up: Rc<Scenario>,
+    /// How many commands the two have in common, and the ones that follow here.
+    shared: usize,
+    commands: Vec<Timed>,
     at: Time,
     end: Time,
+    /// The saved size of all of it, and of what it alone holds.
+    saved_bytes: usize,
+    own_bytes: usize,
 }
 
 #[derive(Clone)]
 pub struct Session {
-    scenario: Rc<Scenario>,
+    set_up: Rc<Scenario>,
+    commands: Vec<Timed>,
     run: Run,
     timeline: Timeline,
     matcher: Matcher,
@@ -50,7 +59,8 @@ impl Session {
             target: scenario.at_ms,
             end: scenario.at_ms,
             saved_bytes: scenario.saved_bytes(),
-            scenario: Rc::new(scenario),
+            set_up: Rc::new(scenario.without_commands()),
+            commands: scenario.commands,
             acted: false,
             undo: Vec::new(),
             redo: Vec::new(),
@@ -68,12 +78,12 @@ impl Session {
     }
 
     pub fn commands(&self) -> &[Timed] {
-        &self.scenario.commands
+        &self.commands
     }
 
     /// The run as it would be saved, opening at the present moment.
     pub fn scenario(&self) -> Scenario {
-        Scenario { at_ms: self.target, ..(*self.scenario).clone() }
+        Scenario { commands: self.commands.clone(), at_ms: self.target, ..self.set_up() }
     }
 
     pub fn target(&self) -> Time {
@@ -87,7 +97,7 @@ impl Session {
 
     /// The run without its commands, which tells one opened scenario from another.
     pub fn set_up(&self) -> Scenario {
-        self.scenario.without_commands()
+        (*self.set_up).clone()
     }
 
     /// How many of the commands have been applied.
@@ -122,12 +132,12 @@ impl Session {
     pub fn advance(&mut self, budget: u64) -> Result<(), ScenarioError> {
         let limit = self.sim().effort().saturating_add(budget);
         while self.sim().effort() < limit && !self.has_arrived() {
-            let outcome = self.run.advance(&self.scenario, self.target, SLICE.min(limit - self.sim().effort()));
+            let outcome = self.run.advance(&self.commands, self.target, SLICE.min(limit - self.sim().effort()));
             self.end = self.end.max(self.sim().now());
             if outcome.is_err() {
                 // Left in, the refused command would keep the saved run from opening.
                 self.run.applied -= 1;
-                Rc::make_mut(&mut self.scenario).commands.remove(self.run.applied);
+                self.commands.remove(self.run.applied);
             }
             self.timeline.offer(&self.run);
             outcome?;
@@ -138,7 +148,7 @@ impl Session {
     /// Tries the commands that are still to come, on a copy, as far as `budget` events reach.
     pub fn look_ahead(&self, budget: u64) -> Result<(), ScenarioError> {
         let last = self.commands().last().map_or(Time::ZERO, |timed| timed.0);
-        self.run.clone().advance(&self.scenario, last, budget).map(drop)
+        self.run.clone().advance(&self.commands, last, budget).map(drop)
     }
 
     /// Runs to a moment in one go.
@@ -160,8 +170,8 @@ impl Session {
         let timed: Vec<Timed> = commands.iter().map(|command| Timed(now, Rc::new(command.clone()))).collect();
         // A list's brackets stand for the commas around it.
         let size = |commands: &[Timed]| to_json(commands).len() - 1;
-        let saved_bytes =
-            (self.saved_bytes + size(&timed) + 1).saturating_sub(size(&self.commands()[self.run.applied..]));
+        let dropped_bytes = size(&self.commands[self.run.applied..]);
+        let saved_bytes = (self.saved_bytes + size(&timed) + 1).saturating_sub(dropped_bytes);
         check_size(saved_bytes)?;
         let before = (commands.len() > 1).then(|| self.run.sim.clone());
         if let Err(refusal) = commands.iter().try_for_each(|command| self.run.sim.apply(command)) {
@@ -171,11 +181,9 @@ impl Session {
             return Err(ScenarioError::Refused { refusal });
         }
         self.halt();
-        self.remember();
-        let scenario = Rc::make_mut(&mut self.scenario);
-        scenario.commands.truncate(self.run.applied);
-        scenario.commands.extend(timed);
-        self.run.applied = scenario.commands.len();
+        self.remember(self.run.applied, dropped_bytes);
+        self.commands.extend(timed);
+        self.run.applied = self.commands.len();
         self.timeline.fork(now);
         (self.end, self.saved_bytes, self.acted) = (now, saved_bytes, true);
         Ok(())
@@ -183,7 +191,7 @@ impl Session {
 
     /// Replaces this run with another, as one step of undo.
     pub fn replace(&mut self, other: Self) {
-        self.remember();
+        self.remember(0, self.saved_bytes);
         *self = Self { undo: std::mem::take(&mut self.undo), ..other };
     }
 
@@ -206,39 +214,47 @@ impl Session {
 
     pub fn undo(&mut self) {
         if let Some(version) = self.undo.pop() {
-            self.redo.push(self.version());
-            self.restore(version);
+            let left = self.restore(version);
+            self.redo.push(left);
         }
     }
 
     pub fn redo(&mut self) {
         if let Some(version) = self.redo.pop() {
-            self.undo.push(self.version());
-            self.restore(version);
+            let left = self.restore(version);
+            self.undo.push(left);
         }
     }
 
-    fn version(&self) -> Version {
-        Version { scenario: self.scenario.clone(), at: self.target, end: self.end }
+    /// The present version, which takes the commands after the first `shared` with it.
+    fn split_off(&mut self, shared: usize, own_bytes: usize) -> Version {
+        let (set_up, commands) = (self.set_up.clone(), self.commands.split_off(shared));
+        Version { set_up, shared, commands, at: self.target, end: self.end, saved_bytes: self.saved_bytes, own_bytes }
     }
 
-    fn remember(&mut self) {
-        self.undo.push(self.version());
-        self.undo.drain(..self.undo.len().saturating_sub(UNDO_DEPTH));
+    fn remember(&mut self, shared: usize, own_bytes: usize) {
+        let version = self.split_off(shared, own_bytes);
+        self.undo.push(version);
+        let bytes = |versions: &[Version]| versions.iter().map(|version| version.own_bytes).sum::<usize>();
+        while self.undo.len() > UNDO_DEPTH || bytes(&self.undo[..self.undo.len() - 1]) > UNDO_BYTES {
+            self.undo.remove(0);
+        }
         self.redo.clear();
     }
 
-    /// Snapshots from before the two runs part are kept.
-    fn restore(&mut self, Version { scenario, at, end }: Version) {
-        if scenario.without_commands() == self.set_up() {
-            let shared = scenario.commands.iter().zip(self.commands()).take_while(|(a, b)| a == b).count();
-            let parting = [&scenario, &self.scenario].into_iter().filter_map(|s| Some(s.commands.get(shared)?.0)).min();
+    /// Returns the version that it leaves. Snapshots from before the two runs part are kept.
+    fn restore(&mut self, Version { set_up, shared, commands, at, end, saved_bytes, own_bytes }: Version) -> Version {
+        let left = self.split_off(shared, own_bytes);
+        if set_up == left.set_up {
+            let alike = commands.iter().zip(&left.commands).take_while(|(a, b)| a == b).count();
+            let parting = [&commands, &left.commands].into_iter().filter_map(|list| Some(list.get(alike)?.0)).min();
             self.timeline.fork(parting.unwrap_or(Time::NEVER));
-        } else if let Ok(run) = Run::new(&scenario, self.matcher) {
+        } else if let Ok(run) = Run::new(&set_up, self.matcher) {
             self.timeline = Timeline::new(run);
         }
+        self.commands.extend(commands);
         (self.run, self.target, self.end) = (self.timeline.before(at).clone(), at, end);
-        self.saved_bytes = scenario.saved_bytes();
-        self.scenario = scenario;
+        (self.set_up, self.saved_bytes) = (set_up, saved_bytes);
+        left
     }
 }

@@ -160,7 +160,7 @@ impl Sim {
         }
     }
 
-    fn forget_unused_patterns(&mut self) {
+    pub(super) fn forget_unused_patterns(&mut self) {
         self.world.keep_patterns(self.groups.iter().filter(|group| !group.removed).flat_map(Group::patterns));
     }
 

@@ -1,11 +1,11 @@
 //! The one way in: everything that can be done to a simulation, in the form that scenario files store.
 
 use super::{Config, Traffic};
-use crate::kafka::assignor::Partitions;
 use crate::kafka::choices;
 use crate::kafka::partitioner::Categories;
 use crate::kafka::pattern::Dialect;
 use serde::{Deserialize, Serialize};
+use std::collections::{BTreeMap, BTreeSet};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, strum::IntoStaticStr, strum::VariantNames)]
 #[serde(tag = "do", rename_all = "kebab-case", rename_all_fields = "camelCase", deny_unknown_fields)]
@@ -169,7 +169,7 @@ pub enum Subscription {
     Topics(Vec<String>),
     Pattern(String),
     Re2j(String),
-    Assign(Partitions),
+    Assign(BTreeMap<String, BTreeSet<u32>>),
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -242,7 +242,7 @@ impl Subscription {
     pub fn is_empty(&self) -> bool {
         match self {
             Self::Topics(topics) => topics.is_empty(),
-            Self::Assign(partitions) => partitions.values().all(Vec::is_empty),
+            Self::Assign(partitions) => partitions.values().all(BTreeSet::is_empty),
             Self::Pattern(_) | Self::Re2j(_) => false,
         }
     }

@@ -179,6 +179,17 @@ impl Sim {
         }
     }
 
+    /// Does the costly part of a command ahead of it, until the effort reaches `limit`. Says whether that is done.
+    pub fn prepare(&mut self, command: &Command, limit: u64) -> bool {
+        match command {
+            Command::CreateTopic(topic) => {
+                self.forget_unused_patterns();
+                self.world.try_patterns(&topic.name, limit)
+            }
+            _ => true,
+        }
+    }
+
     /// Whether everything up to and including that moment has been handled.
     pub fn has_reached(&self, moment: Time) -> bool {
         self.now() >= moment && self.next_due().0 > self.now()

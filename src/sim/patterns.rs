@@ -3,7 +3,7 @@
 use super::protocol::Topics;
 use super::{ConsumerSettings, Limit, Protocol, Refusal, Subscription, World};
 use crate::kafka::names;
-use crate::kafka::pattern::{Dialect, Matcher, PatternError, Query};
+use crate::kafka::pattern::{Dialect, Matcher, Query};
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
@@ -13,16 +13,19 @@ const PATTERN_EFFORT: u64 = 2000;
 #[derive(Clone, Debug)]
 pub struct Patterns {
     matcher: Matcher,
-    matches: BTreeMap<(Dialect, Rc<str>), Topics>,
+    matches: BTreeMap<(Dialect, Rc<str>), Matches>,
+}
+
+#[derive(Clone, Debug)]
+struct Matches {
+    topics: Topics,
+    /// The last new topic that it was tried on, and whether it matched.
+    tried: Option<(Rc<str>, bool)>,
 }
 
 impl Patterns {
     pub fn new(matcher: Matcher) -> Self {
         Self { matcher, matches: BTreeMap::new() }
-    }
-
-    fn evaluate(&self, pattern: &str, dialect: Dialect, topics: Vec<String>) -> Result<Vec<String>, PatternError> {
-        (self.matcher)(&Query { pattern: pattern.into(), dialect, topics })
     }
 }
 
@@ -44,11 +47,11 @@ impl World {
     }
 
     pub(super) fn matching(&self, pattern: &str, dialect: Dialect) -> Result<Topics, Refusal> {
-        if let Some(topics) = self.patterns.matches.get(&(dialect, pattern.into())) {
-            return Ok(topics.clone());
+        if let Some(matches) = self.patterns.matches.get(&(dialect, pattern.into())) {
+            return Ok(matches.topics.clone());
         }
         let topics = self.cluster.live_topics().map(|(_, topic)| topic.name.clone()).collect();
-        let matched = self.patterns.evaluate(pattern, dialect, topics);
+        let matched = (self.patterns.matcher)(&Query { pattern: pattern.into(), dialect, topics });
         matched.map(Topics::from).map_err(|pattern| Refusal::BadPattern { pattern })
     }
 
@@ -56,7 +59,7 @@ impl World {
     pub(super) fn track_pattern(&mut self, subscription: Option<&Subscription>) {
         let Some((pattern, dialect)) = subscription.and_then(Subscription::pattern) else { return };
         if let Ok(topics) = self.matching(pattern, dialect) {
-            self.patterns.matches.insert((dialect, pattern.into()), topics);
+            self.patterns.matches.insert((dialect, pattern.into()), Matches { topics, tried: None });
             self.effort += PATTERN_EFFORT;
         }
     }
@@ -67,16 +70,31 @@ impl World {
             in_use.filter_map(|(pattern, dialect)| known.remove_entry(&(dialect, pattern.into()))).collect();
     }
 
+    /// Tries the patterns on a new topic's name until the effort reaches `limit`. Says whether it got through them.
+    pub(super) fn try_patterns(&mut self, topic: &str, limit: u64) -> bool {
+        let (Patterns { matcher, matches }, name) = (&mut self.patterns, Rc::<str>::from(topic));
+        for ((dialect, pattern), Matches { tried, .. }) in matches {
+            if tried.as_ref().is_none_or(|(last, _)| *last != name) {
+                if self.effort >= limit {
+                    return false;
+                }
+                let matched =
+                    matcher(&Query { pattern: pattern.to_string(), dialect: *dialect, topics: vec![topic.into()] });
+                *tried = Some((name.clone(), matched.is_ok_and(|topics| !topics.is_empty())));
+                self.effort += PATTERN_EFFORT;
+            }
+        }
+        true
+    }
+
     /// After a topic was created or deleted.
     pub(super) fn update_patterns(&mut self, topic: &str) {
-        let exists = self.cluster.topic_named(topic).is_ok();
-        let mut matches = std::mem::take(&mut self.patterns.matches);
-        for ((dialect, pattern), topics) in &mut matches {
-            let new = exists.then(|| self.patterns.evaluate(pattern, *dialect, vec![topic.into()]).unwrap_or_default());
-            *topics = topics.iter().filter(|name| *name != topic).cloned().chain(new.unwrap_or_default()).collect();
-            self.effort += PATTERN_EFFORT;
+        let exists = self.cluster.topic_named(topic).is_ok() && self.try_patterns(topic, u64::MAX);
+        for Matches { topics, tried } in self.patterns.matches.values_mut() {
+            let new = (exists && matches!(tried, Some((_, true)))).then(|| topic.to_owned());
+            *topics = topics.iter().filter(|name| *name != topic).cloned().chain(new).collect();
+            self.effort += 1 + topics.len() as u64;
         }
-        self.patterns.matches = matches;
     }
 }
 

@@ -361,7 +361,14 @@ impl std::str::FromStr for Strategies {
     type Err = ();
     fn from_str(text: &str) -> Result<Self, ()> {
         let classic = |name: &str| name.trim().parse().ok().filter(|assignor| Self::CLASSIC.contains(assignor));
-        text.split(',').map(classic).collect::<Option<_>>().map(Self).ok_or(())
+        let mut strategies = Vec::new();
+        for name in text.split(',') {
+            let assignor = classic(name).ok_or(())?;
+            if !strategies.contains(&assignor) {
+                strategies.push(assignor);
+            }
+        }
+        Ok(Self(strategies))
     }
 }
 

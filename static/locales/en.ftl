@@ -321,9 +321,9 @@ why-broker-slow = Each request, and each copy as a follower, takes { $ms } ms lo
 why-broker-unnoticed = It has crashed, but the controller has not noticed. It is still named as leader and in-sync replica.
 why-broker-locked-out = A new process has started, but cannot register while the crashed one's session lasts. It will lose its leaderships all the same.
 why-broker-starting = It has registered again, and serves nobody until the controller unfences it.
-why-broker-shut-down = It told the controller before it ended, so other replicas took over its partitions at once.
+why-broker-shut-down = It told the controller before it ended, so other replicas took over its partitions at once. One with no other replica in sync is offline.
 why-broker-fenced = The controller has fenced it and taken it out of the in-sync sets. In-sync replicas on other brokers now lead its partitions.
-why-broker-orphans = It is down, and some of its partitions have no leader: no running broker holds an in-sync copy. A topic needs a replication factor above 1 to survive this.
+why-broker-orphans = It is down, and some of its partitions have no leader: no running broker holds an in-sync copy. They wait for the last broker that did.
 leads = Leads
 follows = Other replicas
 coordinates = Coordinates
@@ -353,8 +353,14 @@ moves-unknown = No key is being hashed yet. Send some to see which would move.
 why-leaderless = No replica qualifies as leader, so nothing can be written or read. Keyed records still choose it, and wait.
 why-leaderless-unclean = No running replica is known to hold every acknowledged record, so it has no leader. An unclean election would take one that may lack some.
 why-under-minimum = Only { $count } in sync, under `min.insync.replicas` ({ $minimum }): `acks=all` is refused, and the high watermark stands still.
-why-watermark = { $count } records wait for a follower. Consumers read only below the high watermark, and `acks=all` waits for it too.
-why-lost = An election lost { $count } acknowledged records that the new leader had not copied, the last being { $records }.
+why-watermark = { $count ->
+        [one] 1 record waits
+       *[other] { $count } records wait
+    } for a follower. Consumers read only below the high watermark, and `acks=all` waits for it too.
+why-lost = An election lost { $count ->
+        [one] 1 acknowledged record
+       *[other] { $count } acknowledged records
+    } that the new leader had not copied, the last being { $records }.
 why-no-groups = There is no consumer group yet.
 leader = Leader
 leader-epoch = broker { $broker }, epoch { $epoch }
@@ -368,14 +374,20 @@ newest-records = Newest records
 
 ## Why? for groups
 
-grant-run = Range splits each topic by itself, in order of member id. Of { $partitions } partitions, subscriber { $seat } of { $subscribers } gets P{ $first } to P{ $last }.
+grant-run = Range splits each topic by itself, in order of member id. Of { $partitions ->
+        [one] 1 partition
+       *[other] { $partitions } partitions
+    }, subscriber { $seat } of { $subscribers } gets P{ $first } to P{ $last }.
 grant-dealt = Round robin deals all partitions around the { $members } members in order of member id, passing over those not subscribed. Card { $card } fell to seat { $seat }.
 grant-kept = It owned this partition before, and balance did not need it moved.
 grant-below-quota = The partition was free, and this member had fewer than its fair share of { $quota }.
 grant-extra = Every member gets { $quota }, and this partition was one of those left over.
 grant-lightest = The partition was free, and this was its topic's least loaded subscriber, with { $load }.
 grant-levelled = It moved here to even the load: its holder had { $from } partitions, and this member { $to }.
-grant-shared = A share group gives each partition up to { $holders } members, dealt in rotation.
+grant-shared = A share group gives each partition up to { $holders ->
+        [one] 1 member
+       *[other] { $holders } members
+    }, dealt in rotation.
 grant-withheld = It is meant for this member, but withheld until its old owner lets go.
 owner-manual = It named the partition in `assign()`; the group had no say.
 owner-leaving = The new assignment takes it away, and the consumer has yet to let go.
@@ -405,8 +417,8 @@ protocol-kip-848 = KIP-848: the broker assigns, and nobody waits for the whole g
 protocol-share = Records are locked for one consumer until they are accepted, released or rejected: by default a whole producer batch at a time. Order is not kept.
 coordinator-serving = Broker { $broker } is its coordinator, since it leads the group's partition of `__consumer_offsets`.
 coordinator-blocked = Its coordinator, broker { $broker }, cannot finish a commit or a rebalance: a copy of the group's log is on a crashed broker that is not fenced yet.
-coordinator-unreachable = Its coordinator, broker { $broker }, has crashed. Members read on, but nobody can join or commit until the controller has elected another.
-coordinator-leaderless = It has no coordinator: no running broker holds the group's log. Nobody can join or commit.
+coordinator-unreachable = Its coordinator, broker { $broker }, has crashed. Members read on where they can, but nobody can join or commit until the controller has elected another.
+coordinator-leaderless = It has no coordinator: no running broker holds an in-sync copy of the group's log. Nobody can join or commit until the last one that did is back.
 coordinator-unused = It gets a coordinator when its first consumer asks for one.
 state = State
 generation = Generation
@@ -443,7 +455,10 @@ why-sharer = It takes records from partitions that other members may hold too: {
 why-no-coordinator = It cannot reach its group's coordinator. It reads on where it can, but cannot join or commit.
 why-commit-stuck = It commits before it rejoins, and that fails again and again. Kafka's consumer does this after a topic that it reads is deleted.
 why-joining = `assignment()` is empty until `poll()` completes the join and the group hands it partitions.
-why-idle = It is idle. A partition has one owner in a group, and its topics have { $total } partitions for { $rivals } subscribers. It is a standby until one leaves or partitions are added.
+why-idle = It is idle. A partition has one owner in a group, and its topics have { $total ->
+        [one] 1 partition
+       *[other] { $total } partitions
+    } for { $rivals } subscribers. It is a standby until one leaves or partitions are added.
 why-idle-range = It is idle, though there are { $total } partitions for { $rivals } members. Range splits each topic by itself, and no topic has more than { $most }, so the same first members get them all. Try `{ $other }`.
 why-idle-stale = It is idle for now. Some partitions of its topics have no owner, because the group has not noticed them yet.
 why-no-topics = It is idle: its subscription covers no topic that exists. A pattern must match a whole name.
@@ -454,7 +469,9 @@ why-stalled = Its application is stuck and does not call `poll()`. Heartbeats go
 why-stalled-out = Its application is stuck, and has not called `poll()` for `max.poll.interval.ms`. It has left the group.
 why-crashed = It died without leaving or committing. The next owner starts from the last commit.
 why-crashed-sharing = It died without leaving. Its connections closed, so the broker freed its locked records at once.
-why-closed = It called `close()`, and gave up its partitions. A static member keeps its place until its session expires.
+why-closed = It called `close()`, and gave up its partitions.
+why-closed-static = It called `close()`. As a static member, it keeps its place and its partitions until its session expires.
+why-closed-unheard = It called `close()`, but no coordinator has heard it leave. Unless one does, it stays a member until its session expires.
 why-failed = `poll()` threw an exception, and the application ended.
 exception-inconsistent-protocol = InconsistentGroupProtocolException: it lists no assignment strategy that all members support.
 exception-fenced-instance = FencedInstanceIdException: a newer process joined with the same `group.instance.id`.
@@ -477,7 +494,10 @@ restart-as-share = Restart as a share group
 restart-as-consumer = Restart as a consumer group
 restart-as-hint = That takes another class of consumer and a new group id, `{ $name }`, which has no offsets.
 assignor = Assignor
-processing-rate = Each consumer handles { $rate } records a second.
+processing-rate = Each consumer handles { $rate ->
+        [one] 1 record
+       *[other] { $rate } records
+    } a second.
 processing-instant = Milliseconds of work per record; 0 is instant.
 group-settings = Settings for all its consumers
 consumer-settings = Consumer settings
@@ -760,7 +780,10 @@ note-elected = Broker { $broker } now leads { $topic }-{ $partition }{ $clean ->
 note-leaderless = { $topic }-{ $partition } has no leader.
 note-left-isr = Broker { $broker } fell out of sync for { $topic }-{ $partition }.
 note-rejoined-isr = Broker { $broker } is back in sync for { $topic }-{ $partition }.
-note-lost = { $topic }-{ $partition } lost { $count } acknowledged records.
+note-lost = { $topic }-{ $partition } lost { $count ->
+        [one] 1 acknowledged record
+       *[other] { $count } acknowledged records
+    }.
 note-expired = Retention deleted { $topic }-{ $partition } up to offset { $start }.
 note-started = { $consumer } started polling.
 note-closed = { $consumer } closed.

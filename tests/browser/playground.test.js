@@ -24,7 +24,6 @@ test('牛 on 12 partitions lands in partition 1, and its owner consumes it', asy
   await set(page, 'New partition count', 12);
   await shows(page, '.wait', 'metadata');
   await press(page, 'Next timer');
-  await press(page, 'Next timer');
   await page.getByRole('textbox', { name: 'Key' }).fill('牛');
   await shows(page, 'output', /partition 1$/);
   await shows(page, '.lane.target', 'P1');

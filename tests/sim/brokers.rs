@@ -1,4 +1,5 @@
 use crate::lab::*;
+use partition_lab::explain::reasons::{Situation, situation};
 use partition_lab::sim::{BrokerId, Note};
 use serde_json::json;
 use wasm_bindgen_test::wasm_bindgen_test;
@@ -55,4 +56,25 @@ fn a_retry_duplicates_only_without_idempotence() {
         lab.broker(1, json!({"slow": 1500})).send(Some("user-42")).wait(1.6).broker(1, json!("none")).wait(5.0);
         assert_eq!(lab.sizes()[4], if idempotent { 1 } else { 2 });
     }
+}
+
+#[wasm_bindgen_test(unsupported = test)]
+fn the_first_group_gets_a_coordinator_whichever_brokers_are_down() {
+    for survivor in 0..5 {
+        let mut lab = Lab::new(json!({"brokers": 5, "groups": []}));
+        (0..5).filter(|&broker| broker != survivor).for_each(|broker| _ = lab.broker(broker, json!("shutdown")));
+        let mut billing = group(1, json!({}))[0].take();
+        billing["do"] = json!("add-group");
+        assert_eq!(lab.wait(5.0).act(billing).wait(5.0).group().consumers[0].partitions().len(), 6);
+    }
+}
+
+#[wasm_bindgen_test(unsupported = test)]
+fn a_member_that_closes_unheard_is_not_called_static() {
+    let mut lab = Lab::new(json!({"groups": group(2, json!({}))}));
+    let close = |consumer| json!({"do": "consumer", "consumer": consumer, "action": "close"});
+    lab.act(close("c1")).wait(5.0).broker(0, json!("stop")).wait(1.0).act(close("c2")).wait(1.0);
+    let situations: Vec<_> =
+        lab.group().consumers.iter().map(|consumer| situation(lab.group(), consumer, &lab.sim().world)).collect();
+    assert_eq!(situations, [Situation::Closed, Situation::ClosedUnheard]);
 }

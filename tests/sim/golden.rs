@@ -22,7 +22,7 @@ fn story(scenario: &Scenario, until: Time) -> String {
     let mut run = Run::new(scenario, matches).unwrap();
     let (mut lines, mut previous) = (String::new(), String::new());
     for end in (1..).map(Time::seconds).take_while(|&end| end < until + Time::seconds(1)) {
-        run.advance(scenario, end, u64::MAX).unwrap();
+        run.advance(&scenario.commands, end, u64::MAX).unwrap();
         let world = &run.sim.world;
         let start = if end == Time::seconds(1) { Time::LONG_AGO } else { end - Time::seconds(1) };
         for (at, note) in event_log::until(&run.sim, end).into_iter().filter(|&(at, _)| start < at) {

@@ -70,7 +70,10 @@ fn range_idles_twenty_of_thirty() {
         let mut groups = group(30, json!({"partition.assignment.strategy": strategy}));
         groups[0]["subscription"] = json!({"pattern": "t.*"});
         let lab = Lab::new(json!({"topics": topics, "groups": groups}));
-        assert_eq!(lab.group().consumers.iter().filter(|consumer| lab.group().is_idle(consumer)).count(), idle);
+        assert_eq!(
+            lab.group().consumers.iter().filter(|consumer| lab.group().is_idle(consumer, &lab.sim().world)).count(),
+            idle
+        );
     }
 }
 

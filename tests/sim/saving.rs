@@ -21,6 +21,39 @@ fn the_frozen_file_and_link_of_version_1_open_whole() {
 }
 
 #[wasm_bindgen_test(unsupported = test)]
+fn the_frozen_file_of_version_2_opens_whole() {
+    let text = include_str!("../data/frozen/scenario-2.json");
+    let scenario = Scenario::from_json(text).unwrap();
+    assert_eq!(serde_json::to_value(&scenario).unwrap(), text.parse::<serde_json::Value>().unwrap());
+    let sim = Run::until(&scenario, matches, scenario.at_ms).unwrap().sim;
+    assert_eq!(sim.live_groups().map(|group| &*group.name).collect::<Vec<_>>(), ["billing-share", "workers"]);
+}
+
+#[wasm_bindgen_test(unsupported = test)]
+fn undo_and_redo_pass_through_forks_and_replaced_runs() {
+    let mut lab = Lab::new(json!({}));
+    let mut seen = vec![lab.0.commands().to_vec()];
+    for step in 0..8 {
+        match step {
+            3 => lab.0.replace(Lab::new(json!({"seed": 7, "commands": [[0, {"do": "add-broker"}]]})).0),
+            6 => lab.0.run_to(Time::ms(1500)).map(|()| _ = lab.send(Some("fork"))).unwrap(),
+            _ => _ = lab.wait(1.0).send(Some(&step.to_string())),
+        }
+        seen.push(lab.0.commands().to_vec());
+    }
+    for commands in seen.iter().rev().skip(1) {
+        lab.0.undo();
+        assert_eq!(lab.0.commands(), commands);
+    }
+    assert_eq!((lab.0.scenario().seed, lab.0.can_undo()), (1, false));
+    for commands in &seen[1..] {
+        lab.0.redo();
+        assert_eq!(lab.0.commands(), commands);
+    }
+    assert_eq!(lab.0.scenario().seed, 7);
+}
+
+#[wasm_bindgen_test(unsupported = test)]
 fn acting_in_the_past_forks_and_undo_brings_the_future_back() {
     let mut lab = Lab::new(json!({}));
     lab.send(Some("user-42")).wait(2.0).send(Some("user-42")).wait(2.0);
@@ -128,7 +161,8 @@ fn mangled_files_and_links_never_panic() {
         let _ = link::decode(&mangle(&link, &mut random));
         if let Ok(scenario) = Scenario::from_json(&mangle(FROZEN_FILE, &mut random)) {
             opened += 1;
-            let _ = Run::new(&scenario, matches).map(|mut run| run.advance(&scenario, scenario.at_ms, 100_000));
+            let _ =
+                Run::new(&scenario, matches).map(|mut run| run.advance(&scenario.commands, scenario.at_ms, 100_000));
         }
     }
     assert!(opened > 50);

@@ -98,8 +98,12 @@ impl Cluster {
     pub(in crate::sim) fn ensure_group_logs(&mut self) {
         if self.group_logs.is_empty() && self.any_is_up() {
             let count = self.brokers.len();
-            let in_turn =
-                |first| (first..first + GROUP_LOG_REPLICAS.min(count)).map(|turn| BrokerId::new(turn % count));
+            // Placement starts each partition on a broker that can lead it.
+            let is_fenced = |turn: &usize| self.brokers[turn % count].status.is_fenced();
+            let in_turn = |first| {
+                let turns = (first..first + 2 * count).skip_while(is_fenced);
+                turns.take(GROUP_LOG_REPLICAS.min(count)).map(|turn| BrokerId::new(turn % count))
+            };
             self.group_logs = (0..count).map(|first| self.new_partition(in_turn(first))).collect();
         }
     }

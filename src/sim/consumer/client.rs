@@ -152,10 +152,11 @@ impl Client<'_> {
     }
 
     pub fn find_coordinator(&mut self) {
-        if self.world.cluster.any_is_up() {
+        let reachable = self.world.cluster.any_is_up();
+        if reachable {
             self.call(None, Request::FindCoordinator);
         }
-        self.arm(ConsumerTimer::FindCoordinator, Time(BACKOFF.0 << self.process.searches.min(4)).min(LONGEST_BACKOFF));
+        self.arm(ConsumerTimer::FindCoordinator, if reachable { BACKOFF } else { LONGEST_BACKOFF });
         self.process.searches += 1;
     }
 

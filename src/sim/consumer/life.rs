@@ -177,10 +177,9 @@ impl Consumer {
                 let cluster = &client.world.cluster;
                 let existing = wanted.iter().flat_map(|(topic, numbers)| {
                     let partitions = cluster.partitions_of(topic);
-                    numbers.iter().filter_map(|&number| partitions.get(number as usize).copied())
+                    numbers.range(..partitions.len() as u32).map(|&number| partitions[number as usize])
                 });
                 let partitions = BTreeSet::from_iter(existing);
-                client.world.effort += wanted.values().map(Vec::len).sum::<usize>() as u64 / 16;
                 client.set_claims(&Vec::from_iter(partitions));
             }
             Some(Subscription::Topics(_)) => client.review_claims(),

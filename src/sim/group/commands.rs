@@ -134,7 +134,7 @@ impl Group {
         let restarted = self.ids_where(Consumer::is_alive);
         self.close(&restarted, world);
         self.forget_shares(world);
-        self.former_names.push(std::mem::replace(&mut self.name, name.into()));
+        self.former_names.insert(std::mem::replace(&mut self.name, name.into()).into());
         (self.coordinator, self.progress) = (Coordinator::new(settings.protocol), Progress::default());
         self.settings = settings;
         self.adopt(changes, &restarted, world);

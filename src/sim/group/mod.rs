@@ -10,7 +10,7 @@ use super::protocol::{Answer, Call, GroupError, Request, Response};
 use super::{
     ConsumerId, ConsumerSettings, GroupId, Note, Owner, PartitionId, Protocol, Subscription, Time, Timer, Wait, World,
 };
-use std::collections::VecDeque;
+use std::collections::{BTreeSet, VecDeque};
 use std::rc::Rc;
 
 const EXCHANGES_KEPT: usize = 1024;
@@ -32,7 +32,7 @@ pub struct Group {
     /// How many there have been.
     pub exchanged: u64,
     /// The ids that its consumers ran under before they were moved to this one.
-    former_names: Vec<String>,
+    former_names: BTreeSet<Rc<str>>,
 }
 
 /// A message, as it arrived.
@@ -57,7 +57,7 @@ impl Group {
     }
 
     pub fn answers_to(&self, name: &str) -> bool {
-        self.name == name || self.former_names.iter().any(|former| former == name)
+        self.name == name || self.former_names.contains(name)
     }
 
     pub fn state(&self) -> GroupState {
@@ -87,8 +87,12 @@ impl Group {
     }
 
     /// Running consumers that have no partition and are not in the middle of getting one.
-    pub fn is_idle(&self, consumer: &Consumer) -> bool {
-        let has_none = |member: &Member| member.target.is_empty() && self.state() == GroupState::Stable;
+    pub fn is_idle(&self, consumer: &Consumer, world: &World) -> bool {
+        let has_none = |member: &Member| {
+            member.target.is_empty()
+                && self.state() == GroupState::Stable
+                && !self.coordinator.has_news_for(member, world)
+        };
         let settled = || !consumer.wants_group() || self.member_of(consumer.id).is_some_and(has_none);
         consumer.life == Life::Running && consumer.claims().is_empty() && settled()
     }
@@ -138,7 +142,7 @@ impl Group {
         let consumers: usize = self.consumers.iter().map(Consumer::footprint).sum();
         let members: usize =
             self.coordinator.members().map(|member| size_of_val(member) + size_of_val(&member.target[..])).sum();
-        consumers + members + self.progress.footprint()
+        consumers + members + self.former_names.len() * 2 * size_of::<Rc<str>>() + self.progress.footprint()
     }
 
     #[inline]

@@ -16,16 +16,16 @@ const MOVES_SHOWN: usize = 12;
 
 pub fn broker(lab: &Lab, id: BrokerId) -> El {
     let (cluster, broker) = (&lab.sim().world.cluster, id.0.into());
+    let present = cluster.brokers[id].fault;
     let fault = |label, fault| {
-        let present = cluster.brokers[id].fault;
-        let pointless = present == fault || !present.is_running() && !Fault::is_running(fault);
+        let pointless = present == fault || !present.is_running() && fault != Fault::None;
         command(label, Command::Broker { broker, fault }).flag("disabled", pointless)
     };
     let slow =
         form(move |lab, fields| _ = lab.act(Command::Broker { broker, fault: Fault::Slow(fields.number("ms")) }))
             .class("inline")
             .child(number_field(m!("slow-ms"), "ms", 500))
-            .child(widgets::button(m!("slow-down")).attr("type", "submit"));
+            .child(widgets::button(m!("slow-down")).attr("type", "submit").flag("disabled", !present.is_running()));
     let settings =
         widgets::settings(rows_of(&cluster.settings, &|_| true), Rc::new(|config| Command::SetCluster { config }));
     el("div.stack")

@@ -120,9 +120,8 @@ fn replace(lab: &Lab, group: &Group) -> El {
         .filter(|name| !is_taken(name))
         .unwrap_or_else(|| free_name(kind.name(), &is_taken));
     let why = hint(m!("restart-as-hint", name = name.as_str()));
-    el("div")
-        .child(command(label, Command::ReplaceGroup { group: group.name.clone(), name, kind, config: Config::new() }))
-        .child(why)
+    let replace = Command::ReplaceGroup { group: group.name.clone(), name, kind, config: Config::new() };
+    el("div.stack").child(el("p").child(command(label, replace))).child(why)
 }
 
 pub fn consumer(lab: &Lab, consumer: &Consumer) -> El {

@@ -1,6 +1,5 @@
 //! A consumer's subscription: a list of topics, a pattern, or `assign()`.
 
-use crate::kafka::assignor::Partitions;
 use crate::kafka::names::split_partition;
 use crate::sim::consumer::Consumer;
 use crate::sim::{Command, Subscription};
@@ -8,6 +7,7 @@ use crate::ui::dom::{El, el};
 use crate::ui::lab::{self, Lab};
 use crate::ui::widgets::{Fields, command, field, form, hint, input, labelled, parse_list, select, submit, worded};
 use crate::ui::words::{Message, m, word};
+use std::collections::{BTreeMap, BTreeSet};
 use yew::virtual_dom::ListenerKind;
 
 const KINDS: &[&str] = &["topics", "pattern", "re2j", "assign"];
@@ -19,11 +19,11 @@ fn read(kind: &str, fields: &Fields) -> Result<Subscription, Message> {
         "re2j" => Subscription::Re2j(text),
         "assign" if text.trim().is_empty() => return Err(m!("error-partition-name", text)),
         "assign" => {
-            let mut partitions = Partitions::new();
+            let mut partitions = BTreeMap::<String, BTreeSet<u32>>::new();
             for text in parse_list(&text) {
                 let parts = split_partition(&text);
                 let (topic, number) = parts.ok_or_else(|| m!("error-partition-name", text = text.as_str()))?;
-                partitions.entry(topic.into()).or_default().push(number);
+                partitions.entry(topic.into()).or_default().insert(number);
             }
             Subscription::Assign(partitions)
         }

@@ -3,11 +3,12 @@
 use super::geometry::{Anchor, GEOMETRY};
 use super::{Scene, free_name};
 use crate::explain::picture;
-use crate::sim::Owner;
 use crate::sim::consumer::{Consumer, Life};
 use crate::sim::coordinator::GroupState;
 use crate::sim::group::Group;
-use crate::sim::{Action, Command, ConsumerId, ConsumerSpec, GroupSpec, OffsetReset, Protocol, Subscription, Time};
+use crate::sim::{
+    Action, Command, ConsumerId, ConsumerSpec, GroupSpec, OffsetReset, Owner, Protocol, Subscription, Time, World,
+};
 use crate::ui::dom::{El, el};
 use crate::ui::lab::Lab;
 use crate::ui::selection::Selection;
@@ -79,7 +80,7 @@ fn group_box(scene: &Scene, group: &Group, number: usize, total: usize) -> El {
     };
     let several = lab.sim().live_groups().count() > 1;
     let settled = matches!(group.state(), GroupState::Stable | GroupState::Empty);
-    let idle = group.live_consumers().filter(|(_, consumer)| group.is_idle(consumer)).count();
+    let idle = group.live_consumers().filter(|(_, consumer)| group.is_idle(consumer, &lab.sim().world)).count();
     let title = el("button.title")
         .child(el("strong").maybe(several.then(|| el("i.number").child(number.to_string()))).child(group.name.as_str()))
         .child(
@@ -119,10 +120,10 @@ fn group_box(scene: &Scene, group: &Group, number: usize, total: usize) -> El {
     lab.spot(&group.name, frame)
 }
 
-fn status(group: &Group, consumer: &Consumer) -> Option<Message> {
+fn status(group: &Group, consumer: &Consumer, world: &World) -> Option<Message> {
     match consumer.life {
         Life::Running if consumer.is_expelled() => Some(m!("status-evicted")),
-        Life::Running if group.is_idle(consumer) => Some(m!("status-idle")),
+        Life::Running if group.is_idle(consumer, world) => Some(m!("status-idle")),
         Life::Running if consumer.claims().is_empty() => Some(m!("status-joining")),
         Life::Running => None,
         life => Some(words::named("life", life.name())),
@@ -130,7 +131,7 @@ fn status(group: &Group, consumer: &Consumer) -> Option<Message> {
 }
 
 fn card(scene: &Scene, group: &Group, (id, consumer): (ConsumerId, &Consumer), processed: u64, total: usize) -> El {
-    let (lab, status) = (scene.lab, status(group, consumer));
+    let (lab, status) = (scene.lab, status(group, consumer, &scene.lab.sim().world));
     let frame = el("div.card")
         .class_if(status.is_some(), "idle")
         .class_if(consumer.is_expelled() || !matches!(consumer.life, Life::Running | Life::Closed), "trouble")
