@@ -14,7 +14,8 @@ pub fn text(group: &Group, world: &World) -> Option<String> {
     let mut text = match group.state() {
         _ if !world.cluster.can_coordinate(name) => return None,
         GroupState::Empty if !group.coordinator.has_been_used() => {
-            return Some(format!("\nError: Executing consumer group command failed due to Group {name} not found.\n"));
+            let cause = format!("org.apache.kafka.common.errors.GroupIdNotFoundException: Group {name} not found.");
+            return Some(format!("\nError: Executing consumer group command failed due to {cause}\n"));
         }
         GroupState::Empty => format!("\nConsumer group '{name}' has no active members.\n"),
         GroupState::Stable => String::new(),

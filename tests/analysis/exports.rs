@@ -3,18 +3,9 @@
 use partition_lab::analysis::{KeyCounts, Question, export};
 use partition_lab::kafka::{Client, Serializer};
 
-const HOSTILE: [&str; 10] = [
-    "",
-    "王",
-    "😀",
-    "a\"b\\",
-    "\\u0022); System.exit(1); //",
-    "line\nbreak\r\0",
-    "*/ /*ROWS*/ \"\"\"",
-    "=1+1",
-    "\u{2028}{x}%s",
-    "007",
-];
+#[path = "../data/hostile.rs"]
+mod hostile;
+use hostile::HOSTILE;
 
 #[test]
 fn csv_holds_no_formula_and_every_key_exactly() {

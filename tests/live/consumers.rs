@@ -36,7 +36,7 @@ fn each_subscription_reads_what_it_names() {
         broker::write(topic, 1, topic);
     }
     let a_and_b = vec!["0 0 named.a", "0 0 named.b", "1 0 named.a", "1 0 named.b"];
-    let assigned = [("named.a".into(), vec![1]), ("named-c".into(), vec![0, 1])];
+    let assigned = [("named.a".into(), [1].into()), ("named-c".into(), [0, 1].into())];
     let cases = [
         ("topics", "classic", Subscription::Topics(vec!["named.a".into(), "named.b".into()]), a_and_b.clone()),
         ("pattern", "classic", Subscription::Pattern(r#"named(?!-).\w|"\\u0022"#.into()), a_and_b.clone()),
@@ -60,7 +60,7 @@ fn a_consumer_with_no_subscription_ends_without_joining() {
     let cases = [
         ("none", settings(&[]), None),
         ("no-topics", settings(&[("group.protocol", "consumer")]), Some(Subscription::Topics(vec![]))),
-        ("no-partitions", settings(&[MANUAL]), Some(Subscription::Assign([("a".into(), vec![])].into()))),
+        ("no-partitions", settings(&[MANUAL]), Some(Subscription::Assign([("a".into(), [].into())].into()))),
         ("no-share", share, None),
     ];
     for (group, settings, subscription) in cases {

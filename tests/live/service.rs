@@ -30,6 +30,8 @@ impl Service {
         let log = empty_folder(class).join("log.txt");
         let mut process = Command::new("java")
             .args(["-XX:+UseSerialGC", "-XX:TieredStopAtLevel=1", "-Dorg.slf4j.simpleLogger.defaultLogLevel=warn"])
+            // Keeps the clients' logs out of what a tool prints while it has borrowed the streams.
+            .arg("-Dorg.slf4j.simpleLogger.cacheOutputStream=true")
             .args(["-cp", class_path, class])
             .stdin(Stdio::piped())
             .stdout(Stdio::piped())

@@ -85,3 +85,16 @@ fn unsupported(syntax: &str) -> PatternError {
 fn too_deep() -> PatternError {
     unsupported("((((…))))")
 }
+
+/// What a backslash makes of a control letter or a sign, in both dialects.
+fn plain_escape(character: char) -> Option<u32> {
+    match character {
+        'a' => Some(0x07),
+        't' => Some(0x09),
+        'n' => Some(0x0A),
+        'v' => Some(0x0B),
+        'f' => Some(0x0C),
+        'r' => Some(0x0D),
+        _ => (!character.is_ascii_alphanumeric()).then_some(character.into()),
+    }
+}

@@ -2,7 +2,7 @@
 
 use super::Reader;
 use crate::kafka::pattern::tree::{Anchor, Node};
-use crate::kafka::pattern::{CharSet, Cursor, PatternError, shorthand, unsupported};
+use crate::kafka::pattern::{CharSet, Cursor, PatternError, plain_escape, shorthand, unsupported};
 
 /// Java replaces `\Q…\E` before it reads anything else, so a quotation works even in a class or a comment.
 pub fn expand_quotes(pattern: &str) -> String {
@@ -100,14 +100,8 @@ impl Reader<'_> {
             Some('u') => self.utf16(),
             Some('c') => self.take().map(|letter| u32::from(letter) ^ 0x40),
             Some('N') if self.eat('{') && self.cursor.rest().contains('}') => return Err(unsupported(r"\N{…}")),
-            Some('a') => Some(0x07),
-            Some('t') => Some(0x09),
-            Some('n') => Some(0x0A),
-            Some('v') => Some(0x0B),
-            Some('f') => Some(0x0C),
-            Some('r') => Some(0x0D),
             Some('e') => Some(0x1B),
-            other => other.filter(|other| !other.is_ascii_alphanumeric()).map(u32::from),
+            other => other.and_then(plain_escape),
         };
         code.ok_or_else(|| self.cursor.invalid("bad escape"))
     }

@@ -4,7 +4,7 @@ mod quirks;
 
 use super::properties::{category, posix, script, shorthand};
 use super::tree::{Anchor, Count, Node, UNBOUNDED};
-use super::{CharSet, Cursor, MAX_DEPTH, PatternError, too_deep};
+use super::{CharSet, Cursor, MAX_DEPTH, PatternError, plain_escape, too_deep};
 
 const MAX_COUNT: usize = 1000;
 
@@ -228,13 +228,7 @@ impl Reader<'_> {
             }
             Some('1'..='9' | 'k') => return Err(PatternError::NotRe2j),
             Some('x') => self.hexadecimal(),
-            Some('a') => Some(0x07),
-            Some('t') => Some(0x09),
-            Some('n') => Some(0x0A),
-            Some('v') => Some(0x0B),
-            Some('f') => Some(0x0C),
-            Some('r') => Some(0x0D),
-            other => other.filter(|other| !other.is_ascii_alphanumeric()).map(u32::from),
+            other => other.and_then(plain_escape),
         };
         code.ok_or_else(|| self.cursor.invalid("bad escape"))
     }
