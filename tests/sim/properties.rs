@@ -78,6 +78,8 @@ fn check_single_owners(sim: &Sim, seed: u32) {
             .consumers
             .iter()
             .filter(|c| group.member_of(c.id).is_some())
+            // A static member that sleeps through a rebalance stays a member, and learns of it in its next poll.
+            .filter(|c| c.life != Life::Stalled || c.settings.instance().is_none())
             .flat_map(|c| c.partitions())
             .all(|p| read.insert(p)),
         "seed {seed}"
