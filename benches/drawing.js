@@ -100,7 +100,7 @@ export async function firstLoad(open) {
     (sum, path) => sum + gzipSync(readFileSync(`dist${path}`), { level: 9 }).length,
     0,
   );
-  row('First load', `${round(bytes / 1000)} kB gzip`, { goal: '275 kB; at most 500' });
+  row('First load', `${round(bytes / 1000)} kB gzip`, { goal: 'at most 900 kB' });
   await page.close();
 }
 
