@@ -72,3 +72,11 @@ fn whatever_opens_can_be_saved_and_opened_again() {
     assert_eq!(Scenario::from_json(&saved).unwrap().commands.len(), 50_000);
     assert_eq!(Scenario::from_json(&swelling), Err(ScenarioError::TooLarge { limit: 8 }));
 }
+
+#[wasm_bindgen_test(unsupported = test)]
+fn a_pattern_without_an_equivalent_does_not_keep_its_file_shut() {
+    let groups = json!([{"name": "g", "subscription": {"pattern": "(o)?(?(1)rders|x)"}, "consumers": [{"name": "c"}]}]);
+    let scenario = Scenario::from_json(&json!({"version": 1, "groups": groups}).to_string()).unwrap();
+    assert!(scenario.to_json().contains("(o)?(?(1)rders|x)"));
+    assert!(Run::new(&scenario, matches).unwrap().sim.groups[0].consumers[0].is_alive());
+}

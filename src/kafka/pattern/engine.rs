@@ -10,11 +10,11 @@ const IDLE_STEP_LIMIT: usize = 100_000;
 /// Steps of an automaton on one name, which take up to a few milliseconds.
 const STEP_LIMIT: usize = 500_000;
 
+pub fn is_too_costly(tree: &Node, longest_name: usize) -> bool {
+    idle_steps(tree) > IDLE_STEP_LIMIT || states(tree, longest_name).saturating_mul(longest_name) > STEP_LIMIT
+}
+
 pub fn matching(tree: &Node, topics: &[String]) -> Result<Vec<String>, PatternError> {
-    let longest = topics.iter().map(String::len).max().unwrap_or(0);
-    if idle_steps(tree) > IDLE_STEP_LIMIT || states(tree, longest).saturating_mul(longest) > STEP_LIMIT {
-        return Err(PatternError::TooCostly);
-    }
     let mut writer = Writer { text: String::new(), groups: tree.groups() };
     writer.enclosed(r"\A(?:", tree, r")\z");
     let regex = RegexOptionsBuilder::new()

@@ -50,14 +50,24 @@ pub type Matcher = fn(&Query) -> Result<Vec<String>, PatternError>;
 
 /// The topics that the pattern matches.
 pub fn matches(query: &Query) -> Result<Vec<String>, PatternError> {
-    if query.pattern.is_empty() {
+    let longest_name = query.topics.iter().map(String::len).max().unwrap_or(0);
+    engine::matching(&checked(&query.pattern, query.dialect, longest_name)?, &query.topics)
+}
+
+/// Whether the pattern can be used on names up to this length, as far as that can be told without the engine.
+pub(crate) fn check(pattern: &str, dialect: Dialect, longest_name: usize) -> Result<(), PatternError> {
+    checked(pattern, dialect, longest_name).map(drop)
+}
+
+fn checked(pattern: &str, dialect: Dialect, longest_name: usize) -> Result<Node, PatternError> {
+    if pattern.is_empty() {
         return Err(PatternError::Empty);
     }
-    if query.pattern.chars().count() > MAX_PATTERN_LENGTH {
+    if pattern.chars().count() > MAX_PATTERN_LENGTH {
         return Err(PatternError::TooLong { limit: MAX_PATTERN_LENGTH });
     }
-    let tree = simplify::simplify(read(&query.pattern, query.dialect)?);
-    engine::matching(&tree, &query.topics)
+    let tree = simplify::simplify(read(pattern, dialect)?);
+    if engine::is_too_costly(&tree, longest_name) { Err(PatternError::TooCostly) } else { Ok(tree) }
 }
 
 /// What a class such as `[a-z]` or `\p{L}` matches, if the dialect reads the text as one. It needs no engine.

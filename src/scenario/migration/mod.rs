@@ -27,6 +27,7 @@ struct Upgrade {
     share_groups: BTreeSet<String>,
     /// Every group name in the file, and those made up for it.
     names: BTreeSet<String>,
+    longest_name: usize,
 }
 
 pub(crate) fn upgrade_scenario(scenario: &mut Value) {
@@ -71,6 +72,7 @@ impl Upgrade {
     fn of(file: &Value) -> Self {
         let mut upgrade = Self::default();
         collect_names(file, &mut upgrade.names);
+        upgrade.longest_name = upgrade.names.iter().map(String::len).max().unwrap_or(0);
         upgrade
     }
 
@@ -92,8 +94,8 @@ impl Upgrade {
                 "set-producer" => self.producer(command, "producer"),
                 "add-group" => self.group(command),
                 "set-group" => self.switch_protocol(command),
-                "add-consumer" => command.get_mut("consumer").into_iter().for_each(upgrade_pattern),
-                "subscribe" => upgrade_pattern(command),
+                "add-consumer" => command.get_mut("consumer").into_iter().for_each(|spec| self.pattern(spec)),
+                "subscribe" => self.pattern(command),
                 _ => {}
             }
         }
@@ -125,8 +127,16 @@ impl Upgrade {
             spec["type"] = json!("share");
             self.share_groups.insert(name);
         }
-        upgrade_pattern(spec);
-        items(spec, "consumers").for_each(upgrade_pattern);
+        self.pattern(spec);
+        items(spec, "consumers").for_each(|spec| self.pattern(spec));
+    }
+
+    fn pattern(&self, parent: &mut Value) {
+        for (field, dialect) in [("pattern", Dialect::Java), ("re2j", Dialect::Re2j)] {
+            if let Some(Value::String(text)) = parent.pointer_mut(&format!("/subscription/{field}")) {
+                *text = pattern::upgrade(text, dialect, self.longest_name);
+            }
+        }
     }
 
     /// A group cannot change its type, so its consumers move to a new one.
@@ -162,14 +172,6 @@ fn upgrade_timers(config: &mut Object) {
         let usual = ClusterSettings::default().number(bound);
         if let Some(value) = number(config, timer).filter(|value| value.cmp(&usual) == beyond) {
             config.insert(bound.into(), value.into());
-        }
-    }
-}
-
-fn upgrade_pattern(parent: &mut Value) {
-    for (field, dialect) in [("pattern", Dialect::Java), ("re2j", Dialect::Re2j)] {
-        if let Some(Value::String(text)) = parent.pointer_mut(&format!("/subscription/{field}")) {
-            *text = pattern::upgrade(text, dialect);
         }
     }
 }

@@ -4,14 +4,34 @@ mod class;
 #[cfg(test)]
 mod tests;
 
-use crate::kafka::pattern::{CharSet, Cursor, Dialect, class_members};
+use crate::kafka::pattern::{CharSet, Cursor, Dialect, MAX_PATTERN_LENGTH, PatternError, check, class_members};
 use class::{escaped, members_of, pass_class, range, with_java_posix};
 
 /// Longer than any name, and the largest count that RE2/J takes.
 const LARGE_COUNT: u64 = 1000;
 
-/// The pattern that means in `dialect` what this one used to. Syntax with no equivalent there is left as it is.
-pub fn upgrade(pattern: &str, dialect: Dialect) -> String {
+/// Syntax of version 1 that the rewriter cannot read.
+const UNTRANSLATED: [&str; 6] = ["(?(", "(?~", "(?P>", r"\g", r"\p{", r"\P{"];
+/// No topic's name has a colon.
+const RETIRED: &str = "no-equivalent:";
+
+/// The pattern that means in `dialect` what this one used to. Where there is none, one that quotes it and matches
+/// nothing, so that the rest of the file opens. What was never a pattern is left as it is.
+pub fn upgrade(pattern: &str, dialect: Dialect, longest_name: usize) -> String {
+    let rewritten = rewrite(pattern, dialect).map(|text| (check(&text, dialect, longest_name), text));
+    match rewritten {
+        _ if pattern.is_empty() || pattern.chars().count() > MAX_PATTERN_LENGTH => pattern.into(),
+        Some((Ok(()) | Err(PatternError::NotRe2j), text)) => text,
+        None if check(pattern, dialect, longest_name).is_ok() => pattern.into(),
+        None if !UNTRANSLATED.iter().any(|syntax| pattern.contains(syntax)) => pattern.into(),
+        _ => {
+            let quoted = format!(r"{RETIRED}\Q{}", pattern.replace(r"\E", r"\E\\E\Q"));
+            quoted.chars().take(MAX_PATTERN_LENGTH).collect::<String>().trim_end_matches('\\').into()
+        }
+    }
+}
+
+fn rewrite(pattern: &str, dialect: Dialect) -> Option<String> {
     let mut rewriter = Rewriter {
         cursor: Cursor::new(pattern),
         dialect,
@@ -22,12 +42,9 @@ pub fn upgrade(pattern: &str, dialect: Dialect) -> String {
         atom_start: None,
         has_atomic: ["(?>", "?+", "*+", "++", "}+"].iter().any(|syntax| pattern.contains(syntax)),
     };
-    match rewriter.pattern() {
-        // An empty pattern is refused, unlike one that only matches nothing.
-        Some(()) if rewriter.output.is_empty() && !pattern.is_empty() => "(?:)".into(),
-        Some(()) => rewriter.output,
-        None => pattern.into(),
-    }
+    rewriter.pattern().filter(|()| rewriter.open_groups.is_empty())?;
+    // An empty pattern is refused, unlike one that only matches nothing.
+    Some(if rewriter.output.is_empty() { "(?:)".into() } else { rewriter.output })
 }
 
 #[derive(Clone, Copy, Default)]
@@ -148,6 +165,7 @@ impl<'a> Rewriter<'a> {
                 self.atom_start = None;
                 "|".into()
             }
+            '*' | '+' | '?' => return None,
             '[' => self.class(start)?,
             '\\' => self.escape(start)?,
             '{' if self.brace_needs_escape() => r"\{".into(),

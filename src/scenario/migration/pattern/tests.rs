@@ -4,7 +4,9 @@ use crate::kafka::pattern::{PatternError, Query, matches};
 use fancy_regex::{Expr, RegexBuilder};
 use serde_json::Value;
 
-/// What version 1 took, and the dialect has no way to say or the lab refuses.
+const LONGEST: usize = 40;
+
+/// What version 1 took, and the dialect has no way to say or the lab refuses. These match nothing now.
 const NO_EQUIVALENT: &[&str] = &[
     r"\p{IsAdlam}",
     r"(a)(b)?\g<1>",
@@ -61,11 +63,15 @@ fn every_recorded_pattern_keeps_its_old_meaning() {
     for pattern in &patterns {
         for &dialect in Dialect::ALL.iter() {
             let Some(old) = old_matches(pattern, dialect, &topics) else { continue };
-            let upgraded = upgrade(pattern, dialect);
-            match new_matches(&upgraded, dialect, &topics) {
-                Ok(new) => assert_eq!(new, old, "{dialect:?} {pattern} became {upgraded}"),
-                Err(_) => refused.push(pattern.as_str()),
-            }
+            let upgraded = upgrade(pattern, dialect, LONGEST);
+            let retired = upgraded.starts_with(RETIRED);
+            let expected = if retired { Vec::new() } else { old };
+            assert_eq!(
+                new_matches(&upgraded, dialect, &topics),
+                Ok(expected),
+                "{dialect:?} {pattern} became {upgraded}"
+            );
+            refused.extend(retired.then_some(pattern.as_str()));
         }
     }
     refused.dedup();
@@ -79,7 +85,7 @@ fn a_pattern_that_means_the_same_is_untouched() {
     for pattern in &patterns {
         for &dialect in Dialect::ALL.iter() {
             let Some(old) = old_matches(pattern, dialect, &topics) else { continue };
-            if new_matches(pattern, dialect, &topics) == Ok(old) && upgrade(pattern, dialect) != *pattern {
+            if new_matches(pattern, dialect, &topics) == Ok(old) && upgrade(pattern, dialect, LONGEST) != *pattern {
                 changed.push(pattern.as_str());
             }
         }
@@ -101,6 +107,14 @@ fn old_syntax_is_respelled() {
         ("(?x) a b # c", "(?x) a b # c", "ab"),
         ("a(?#note){env}", r"a\{env}", "a{env}"),
     ] {
-        assert_eq!([upgrade(old, Dialect::Java), upgrade(old, Dialect::Re2j)], [java, re2j]);
+        assert_eq!([Dialect::Java, Dialect::Re2j].map(|dialect| upgrade(old, dialect, LONGEST)), [java, re2j]);
     }
+}
+
+#[test]
+fn a_slip_is_still_refused_and_what_only_java_takes_is_kept() {
+    for pattern in ["", "(", "a)", "[a", "a\\", "*.orders", "(*)", r"[\p{L}-.]+", r"\p{javaLowerCase}"] {
+        assert_eq!(upgrade(pattern, Dialect::Java, LONGEST), pattern);
+    }
+    assert_eq!(upgrade("(?!a).*", Dialect::Re2j, LONGEST), "(?!a).*");
 }
