@@ -243,7 +243,7 @@ fn of_group(sim: &Sim, group: &Group, measure: Measure) -> f64 {
         Measure::Rebalances => tally.rebalances.into(),
         Measure::Moved => tally.moved.into(),
         Measure::Paused => tally.paused.into(),
-        Measure::SecondsUnread => (group.progress.time_unread(sim.now()).as_ms() / 100.0).round() / 10.0,
+        Measure::SecondsUnread => group.progress.seconds_unread(sim.now()),
         Measure::Returns => tally.returns.into(),
         Measure::Evictions => tally.evictions.into(),
         _ => tally.archived as f64,

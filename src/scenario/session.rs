@@ -83,7 +83,7 @@ impl Session {
 
     /// The run as it would be saved, opening at the present moment.
     pub fn scenario(&self) -> Scenario {
-        Scenario { commands: self.commands.clone(), at_ms: self.target, ..self.set_up() }
+        Scenario { commands: self.commands.clone(), at_ms: self.target, ..(*self.set_up).clone() }
     }
 
     pub fn target(&self) -> Time {
@@ -96,8 +96,8 @@ impl Session {
     }
 
     /// The run without its commands, which tells one opened scenario from another.
-    pub fn set_up(&self) -> Scenario {
-        (*self.set_up).clone()
+    pub fn set_up(&self) -> Rc<Scenario> {
+        self.set_up.clone()
     }
 
     /// How many of the commands have been applied.

@@ -144,6 +144,11 @@ impl Progress {
         gaps.fold(self.tally.unread, |sum, since| sum + now - since)
     }
 
+    /// The same in seconds, to a tenth.
+    pub fn seconds_unread(&self, now: Time) -> f64 {
+        (self.time_unread(now).as_ms() / 100.0).round() / 10.0
+    }
+
     /// Who read a partition from when, oldest first, beginning with its reader at `since`.
     pub fn tenures(&self, partition: PartitionId, since: Time) -> Vec<(Time, Option<ConsumerId>)> {
         let changes = || self.history.iter().filter(|handover| handover.partition == partition && handover.at > since);

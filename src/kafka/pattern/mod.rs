@@ -97,7 +97,7 @@ fn too_deep() -> PatternError {
 }
 
 /// What a backslash makes of a control letter or a sign, in both dialects.
-fn plain_escape(character: char) -> Option<u32> {
+pub(crate) fn plain_escape(character: char) -> Option<u32> {
     match character {
         'a' => Some(0x07),
         't' => Some(0x09),

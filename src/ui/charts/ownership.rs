@@ -42,7 +42,7 @@ pub fn ownership_rows(sim: &Sim, group: &Group, from: Time, to: Time) -> El {
 
 pub fn view(lab: &Lab, group: &Group) -> El {
     let (now, tally) = (lab.sim().now(), &group.progress.tally);
-    let seconds = (group.progress.time_unread(now).as_ms() / 100.0).round() / 10.0;
+    let seconds = group.progress.seconds_unread(now);
     let summary =
         m!("ownership-summary", group = group.name.as_str(), moved = tally.moved, paused = tally.paused, seconds);
     let rows = ownership_rows(lab.sim(), group, (now - LONGEST).max(Time::ZERO), now.max(SHORTEST));

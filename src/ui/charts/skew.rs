@@ -1,6 +1,7 @@
 //! Load per partition, stacked by its heaviest keys.
 
 use crate::analysis::{Lane, Skew};
+use crate::explain::picture;
 use crate::sim::{KeySource, Population};
 use crate::ui::dom::{El, el};
 use crate::ui::lab::Lab;
@@ -54,7 +55,7 @@ pub fn view(lab: &Lab) -> El {
     skew.keep_busiest(MOST_BARS);
     let serializer = lab.producer().map(|producer| producer.settings.serializer).unwrap_or_default();
     let colour = |key: Option<&str>| {
-        key.map_or(COLOURS.len() - 1, |key| crate::explain::picture::colour(sim.world.texts.id_of(key, serializer)))
+        key.map_or(COLOURS.len() - 1, |key| picture::colour(sim.world.texts.id_of(key, serializer)))
     };
     let mut crowded: Vec<&Lane> = skew.lanes.iter().filter(|lane| lane.keys > 1).collect();
     let collisions = std::iter::from_fn(|| {

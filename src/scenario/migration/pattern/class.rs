@@ -1,6 +1,6 @@
 //! The characters that a class or an escape of version 1 stood for.
 
-use crate::kafka::pattern::{CharSet, Cursor, category, posix, script, shorthand};
+use crate::kafka::pattern::{CharSet, Cursor, category, plain_escape, posix, script, shorthand};
 
 const MAX_CLASS_DEPTH: usize = 250;
 
@@ -95,10 +95,10 @@ pub fn escaped(cursor: &mut Cursor, ignore_case: bool) -> Option<Item> {
         'x' => Item::Character(u32::from_str_radix(braced_or(cursor, 2)?, 16).ok()?),
         'u' => Item::Character(u32::from_str_radix(braced_or(cursor, 4)?, 16).ok()?),
         'U' => Item::Character(u32::from_str_radix(braced_or(cursor, 8)?, 16).ok()?),
-        'a' | 'b' | 't' | 'n' | 'v' | 'f' | 'r' => Item::Character(0x07 + "abtnvfr".find(letter)? as u32),
+        'b' => Item::Character(0x08),
         'e' => Item::Character(0x1B),
-        _ if !letter.is_ascii_alphanumeric() || "kAzBKGR".contains(letter) => Item::Character(letter.into()),
-        _ => Item::Class(shorthand(letter)?),
+        _ if "kAzBKGR".contains(letter) => Item::Character(letter.into()),
+        _ => plain_escape(letter).map(Item::Character).or_else(|| shorthand(letter).map(Item::Class))?,
     })
 }
 
