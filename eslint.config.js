@@ -1,7 +1,7 @@
 import js from '@eslint/js';
 import globals from 'globals';
 
-const glue = { pageModule: 'readonly', patternsModule: 'readonly', keysModule: 'readonly' };
+const glue = { pageModule: 'readonly', patternsModule: 'readonly', keysModule: 'readonly', INTEGRITY: 'readonly' };
 
 export default [
   { ignores: ['dist/', 'target/'] },

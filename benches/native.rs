@@ -45,7 +45,7 @@ fn main() {
     row("simulating a record", 200_000, |records| {
         let mut scenario = Scenario::playground();
         let traffic = Traffic { topic: "orders".into(), rate: 1000, value_bytes: 100, keys: KeySource::Users(1000) };
-        scenario.producers[0].traffic = Some(traffic);
+        scenario.producers[0].traffic = vec![traffic];
         move || _ = black_box(Run::until(&scenario, pattern::matches, Time::ms(records.into())))
     });
 }

@@ -23,3 +23,4 @@ pub mod scenario;
 pub mod sim;
 #[cfg(feature = "web")]
 pub mod ui;
+pub mod words;

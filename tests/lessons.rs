@@ -1,11 +1,11 @@
 //! Plays every lesson and example, and checks the message catalogues.
 
-use partition_lab::explain::reasons;
+use partition_lab::explain::{close_up::Lens, marks::Colouring, reasons};
 use partition_lab::kafka::pattern::matches;
 use partition_lab::kafka::{Random, Worded};
 use partition_lab::lessons::{Lesson, Reading, Step, StepKind, Text};
 use partition_lab::scenario::{Run, Scenario, Timed};
-use partition_lab::sim::{Sim, Time};
+use partition_lab::sim::{Command, Sim, Time};
 use partition_lab::{analysis, kafka, scenario, sim};
 use std::collections::{BTreeMap, BTreeSet};
 use std::fs::{read_dir, read_to_string};
@@ -113,14 +113,17 @@ fn every_example_runs() {
         let path = file.unwrap().path();
         let scenario = Scenario::from_json(&read_to_string(&path).unwrap()).unwrap();
         let sim = Run::until(&scenario, matches, Time::seconds(25)).unwrap().sim;
-        let flows = scenario.producers.iter().any(|producer| producer.traffic.is_some());
+        let flows = scenario.producers.iter().any(|producer| !producer.traffic.is_empty())
+            || scenario.commands.iter().any(|timed| matches!(*timed.1, Command::Send(_)));
         assert_eq!(sim.world.meter.total.consumed > 0, flows, "{path:?}");
     }
 }
 
 /// Each message's variables, by id.
 fn catalogue(language: &str) -> BTreeMap<String, BTreeSet<String>> {
-    let source = read_to_string(format!("static/locales/{language}.ftl")).unwrap().replace("\n    ", " ");
+    let source = read_to_string(format!("static/locales/{language}.ftl")).unwrap();
+    assert_eq!(fluent_bundle::FluentResource::try_new(source.clone()).err().map(|(_, errors)| errors), None);
+    let source = source.replace("\n    ", " ");
     let variables = |text: &str| text.split('$').skip(1).map(|rest| rest.split(' ').next().unwrap().into()).collect();
     source.lines().filter_map(|line| line.split_once(" = ")).map(|(id, text)| (id.into(), variables(text))).collect()
 }
@@ -140,7 +143,9 @@ fn no_message_is_missing_in_either_language() {
     let families = [
         of::<kafka::KeyError>(),
         of::<kafka::names::NameError>(),
+        of::<kafka::json::JsonError>(),
         of::<kafka::pattern::PatternError>(),
+        of::<kafka::pattern::Problem>(),
         of::<kafka::partitioner::CategoryError>(),
         of::<kafka::assignor::AssignError>(),
         of::<kafka::assignor::Reason>(),
@@ -163,6 +168,12 @@ fn no_message_is_missing_in_either_language() {
         ("spread", kafka::partitioner::Spread::NAMES),
         ("assignor", kafka::assignor::Assignor::NAMES),
         ("wait", sim::Timer::NAMES),
+        ("timer", sim::Timer::NAMES),
+        ("working", kafka::partitioner::Spread::NAMES),
+        ("lens", Lens::NAMES),
+        ("welcome", Lens::NAMES),
+        ("colour", Colouring::NAMES),
+        ("style", reasons::Style::NAMES),
         ("action", sim::Action::NAMES),
         ("order", reasons::OrderCause::NAMES),
         ("protocol", reasons::Style::NAMES),
@@ -171,12 +182,8 @@ fn no_message_is_missing_in_either_language() {
     let named = families
         .iter()
         .flat_map(|(family, names)| names.iter().map(move |name| format!("{family}-{}", name.replace('.', "-"))));
-    let source: String = sources("src/ui".as_ref()).split_whitespace().collect();
-    let calls = ["m!(\"", "t!(\""]
-        .into_iter()
-        .flat_map(|call| source.match_indices(call))
-        .filter(|(at, _)| !source[..*at].ends_with("forma"));
+    let source: String = sources("src".as_ref()).replace("include_str!", "").split_whitespace().collect();
     let used =
-        calls.map(|(at, call)| source[at + call.len()..].split('"').next().unwrap().to_owned()).filter(|id| id != "id");
+        source.split("tr!(\"").skip(1).map(|rest| rest.split('"').next().unwrap().to_owned()).filter(|id| id != "id");
     assert_eq!(named.chain(used).filter(|id| !english.contains_key(id)).collect::<Vec<_>>(), [""; 0]);
 }

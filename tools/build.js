@@ -21,7 +21,8 @@ const SMALLEST = [
   '--reorder-functions-by-name',
 ];
 const profile = process.argv[2] ?? 'release';
-const target = `${process.env.CARGO_TARGET_DIR ?? 'target'}/wasm32-unknown-unknown`;
+const cargo = process.env.CARGO_TARGET_DIR ?? 'target';
+const target = `${cargo}/wasm32-unknown-unknown`;
 const run = promisify(execFile);
 /** @param {string} path */
 const text = (path) => readFile(path, 'utf8');
@@ -62,8 +63,8 @@ async function copy(folder) {
 }
 
 const [page, patterns, keys] = await Promise.all(['page', 'patterns', 'keys'].map(wasm));
-await Promise.all(['examples', 'lessons', 'locales'].map(copy));
-site.set('keys.js', keys + (await text('src/ui/worker.js')));
+await Promise.all(['examples', 'lessons'].map(copy));
+site.set('keys.js', keys + (await text('src/ui/browser/worker.js')));
 
 /** @type {{name: string, start: boolean}[]} */
 const lessons = JSON.parse(String(site.get('lessons/index.json')));
@@ -73,20 +74,37 @@ const shelf = lessons.map((entry) => {
 });
 site.set('lessons/index.json', JSON.stringify(shelf));
 
-const stdin = { contents: [page, patterns, await text('src/ui/host.js')].join('\n'), resolveDir: '.' };
-const script = (await build({ stdin, bundle: true, minify: true, write: false })).outputFiles[0].text;
+/** @param {string} contents @param {Record<string, string>} define */
+const bundle = async (contents, define = {}) =>
+  (await build({ stdin: { contents }, bundle: true, minify: true, write: false, define })).outputFiles[0].text;
+
+const code = ['page.wasm', 'patterns.wasm', 'keys.wasm', 'keys.js'];
+const integrity = Object.fromEntries(code.map((path) => [path, `sha256-${sha256(site.get(path) ?? '')}`]));
+const host = [page, patterns, await text('src/ui/browser/host.js')].join('\n');
+const script = await bundle(host, { INTEGRITY: JSON.stringify(integrity) });
+const boot = await bundle(await text('src/ui/browser/boot.js'));
 const sheets = (await readdir('static/styles')).sort().map((name) => text(`static/styles/${name}`));
 const style = (await transform((await Promise.all(sheets)).join('\n'), { loader: 'css', minify: true })).code;
 const hashes = [script, style, ...[...site.keys()].sort().map((path) => site.get(path) ?? '')].map(sha256);
 const version = createHash('sha256').update(hashes.join()).digest('hex').slice(0, 10);
 const template = await text('index.html');
 
+/** The first language's stands in the page, and `boot.js` may swap in another. @type {[string, string][]} */
+const [[, firstScreen], ...translated] = JSON.parse((await run(`${cargo}/debug/prerender`)).stdout);
+const screens = translated.map(([tag, screen]) => `<template lang="${tag}">${screen}</template>`).join('');
+
 /** @param {{scripts: string, connect: string, head: string, script: string}} parts */
 function html({ scripts, connect, head, script }) {
-  const policy = `default-src 'none'; script-src ${scripts} 'wasm-unsafe-eval'; worker-src blob:; connect-src ${connect}; style-src 'self' 'unsafe-inline'; img-src data:; base-uri 'none'; form-action 'none'`;
+  const policy = `default-src 'none'; script-src ${scripts} 'sha256-${sha256(boot)}' 'wasm-unsafe-eval'; worker-src blob:; connect-src ${connect}; style-src 'unsafe-inline'; img-src data:; base-uri 'none'; form-action 'none'`;
   /** @type {Record<string, string>} */
-  const values = { VERSION: version, POLICY: policy, HEAD: head, SCRIPT: script };
-  return template.replace(/%(VERSION|POLICY|HEAD|SCRIPT)%/g, (_, name) => values[name]);
+  const values = {
+    VERSION: version,
+    POLICY: policy,
+    HEAD: `${head}<style>${style}</style>`,
+    FIRST_SCREEN: `${screens}<div id="app">${firstScreen}</div><script>${boot}</script>`,
+    SCRIPT: script,
+  };
+  return template.replace(/%([A-Z_]{4,})%/g, (_, name) => values[name]);
 }
 
 const embedded = [...site].map(
@@ -96,20 +114,19 @@ const embedded = [...site].map(
 const offline = html({
   scripts: `'sha256-${sha256(script)}'`,
   connect: "'none'",
-  head: `<style>${style}</style>`,
+  head: '',
   script: `${embedded.join('\n')}\n<script>${script}</script>`,
 });
 site.set('partition-lab.html', offline.replace('<html ', '<html data-offline="true" '));
 site.set('app.js', script);
-site.set('app.css', style);
 site.set('partition-lab.d.ts', await text('static/partition-lab.d.ts'));
 site.set(
   'index.html',
   html({
     scripts: "'self'",
     connect: "'self'",
-    head: `<link rel="stylesheet" href="app.css?v=${version}" />\n    <link rel="preload" href="page.wasm?v=${version}" as="fetch" crossorigin />`,
-    script: `<script src="app.js?v=${version}"></script>`,
+    head: `<link rel="preload" href="page.wasm?v=${version}" as="fetch" crossorigin integrity="${integrity['page.wasm']}" />`,
+    script: `<script async src="app.js?v=${version}"></script>`,
   }),
 );
 
@@ -119,7 +136,7 @@ for (const [path, content] of site) {
   await writeFile(`dist/${path}`, content);
 }
 
-const first = ['index.html', 'app.css', 'app.js', 'page.wasm', 'locales/zh-CN.ftl'];
+const first = ['index.html', 'app.js', 'page.wasm'];
 const sizes = first.map((path) => gzipSync(site.get(path) ?? '', { level: 9 }).length);
 const total = sizes.reduce((sum, size) => sum + size);
 console.log(

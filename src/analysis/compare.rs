@@ -163,7 +163,7 @@ pub fn scenario(assignor: Assignor, request: &Request, change: &Change, busy_ms:
     if let Some(topic) = busy_topic.filter(|_| busy_ms > 0) {
         consumers[0].config.extend(config(&[("app.processing.ms", &busy_ms.to_string()), ("max.poll.records", "1")]));
         let rate = (2 * request.topics[topic]).min(200);
-        producer.traffic = Some(Traffic { topic: topic.clone(), rate, value_bytes: 100, keys: KeySource::Users(1000) });
+        producer.traffic = vec![Traffic { topic: topic.clone(), rate, value_bytes: 100, keys: KeySource::Users(1000) }];
     }
     let act = |member: &Member, action| Command::Consumer { consumer: member.id.clone(), action };
     let commands: Vec<Command> = match *change {

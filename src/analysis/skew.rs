@@ -3,6 +3,7 @@
 use crate::kafka::partitioner::Decision;
 use crate::sim::{KeyId, Sim, TopicId, producer::Producer};
 use serde::{Deserialize, Serialize};
+use std::collections::BTreeMap;
 
 const TOP_KEYS: usize = 6;
 
@@ -66,12 +67,17 @@ impl Skew {
     /// From the weights of the steady traffic, in records a second.
     pub fn expected(sim: &Sim, topic: TopicId) -> Self {
         let mut skew = Self::new(sim.world.cluster.topics[topic].partitions.len() as u32);
-        for (producer, key, rate) in weights_on(sim, topic) {
+        // A key may stand in a list twice, or come from several producers.
+        let mut rates = BTreeMap::<(Option<&str>, Vec<u32>), (usize, f64)>::new();
+        for (place, (producer, key, rate)) in weights_on(sim, topic).enumerate() {
             let key = sim.world.texts.key(key);
             let decision = producer.routing().decide(key.map(|key| &key.bytes[..]));
             let targets = decision.targets(&producer.categories.table, producer.known_partitions(topic, &sim.world));
-            skew.add(key.map(|key| key.text.as_str()), rate, &targets);
+            rates.entry((key.map(|key| key.text.as_str()), targets)).or_insert((place, 0.0)).1 += rate;
         }
+        let mut rates = Vec::from_iter(rates);
+        rates.sort_unstable_by_key(|&(_, (place, _))| place);
+        rates.iter().for_each(|((key, targets), (_, rate))| skew.add(*key, *rate, targets));
         skew
     }
 
@@ -96,8 +102,8 @@ impl Skew {
 
 /// Each key of the steady traffic to a topic, with its records a second.
 pub fn weights_on(sim: &Sim, topic: TopicId) -> impl Iterator<Item = (&Producer, KeyId, f64)> {
-    let flows = sim.live_producers().filter_map(move |p| Some((p, p.steady.as_ref().filter(|f| f.topic == topic)?)));
-    flows.flat_map(|(producer, flow)| {
+    let flows = sim.live_producers().flat_map(|producer| producer.steady.iter().map(move |flow| (producer, flow)));
+    flows.filter(move |(_, flow)| flow.topic == topic).flat_map(|(producer, flow)| {
         let total: f64 = flow.keys.iter().map(|&(_, weight)| weight as f64).sum();
         flow.keys
             .iter()

@@ -18,3 +18,8 @@ pub fn until(sim: &Sim, moment: Time) -> Vec<(Time, &Note)> {
     entries.sort_by_key(|&(at, _)| at);
     entries
 }
+
+pub fn latest(sim: &Sim, moment: Time) -> Option<&Note> {
+    let shown = sim.world.journal.entries().filter(|entry| shown_at(entry) <= moment);
+    shown.max_by_key(|entry| shown_at(entry)).map(|entry| &entry.note)
+}

@@ -1,8 +1,23 @@
-//! What the page shows of a simulation and says about it, without a browser: the [`picture`] at a moment, the
-//! [`event_log`], [`stepping`] from moment to moment, typed [`reasons`], and Kafka's own [`describe`] table.
+//! What the page shows of a simulation and says about it, as plain data and without a browser.
+//!
+//! The [`overview`] and each [`close_up`] describe what stands on the stage at a moment, and [`picture`] what moves.
+//! [`reasons`] finds out why a thing is as it is, and [`why`] words that for a [`Subject`].
 
+pub mod charts;
+pub mod close_up;
 pub mod describe;
+pub mod draft;
 pub mod event_log;
+pub mod marks;
+pub mod overview;
 pub mod picture;
 pub mod reasons;
+pub mod status;
 pub mod stepping;
+mod subject;
+pub mod table;
+pub mod times;
+pub mod why;
+pub mod working;
+
+pub use subject::Subject;

@@ -4,19 +4,23 @@
 //! flight to a consumer during the second `HOP` after the application takes the record up. Lanes and counters are
 //! held back to match.
 
-use crate::sim::progress::RECENT;
-use crate::sim::{ConsumerId, GroupId, KeyId, PartitionId, ProducerId, Record, Sim, Time};
+use crate::sim::group::Group;
+use crate::sim::progress::{Handover, RECENT};
+use crate::sim::{Acks, ConsumerId, GroupId, KeyId, PartitionId, ProducerId, Protocol, Record, Sim, Time};
 
 pub const HOP: Time = Time::ms(400);
 const _: () = assert!(2 * HOP.0 <= RECENT.0, "a delivery must be remembered until it lands");
-/// Keys take these many colours in turn, and null has one more.
-pub const KEY_COLOURS: usize = 10;
+/// How long a partition's token flies from one holder to the next.
+pub const HANDOVER: Time = Time::ms(900);
+/// A partition that finds its next owner sooner than this flies straight there.
+const AT_ONCE: Time = Time::ms(100);
+const MOST_TOKENS: usize = 48;
 /// The most marks drawn for one delivery, which keeps a consumer that catches up from hiding the stage.
 const MARKS_PER_DELIVERY: i64 = 100;
 /// More marks than this only cover each other.
 const MOST_MARKS: i64 = 12_000;
 /// Past this many partitions the stage is all small print, and a tenth as many marks already hide it.
-pub const VAST: usize = 160;
+const VAST: usize = 160;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Leg {
@@ -66,7 +70,7 @@ pub fn shown_processed(sim: &Sim, group: GroupId) -> Vec<u64> {
 pub fn for_each_flight<'a>(sim: &'a Sim, mut visit: impl FnMut(Flight<'a>)) {
     let (now, cluster) = (sim.world.now, &sim.world.cluster);
     let since = |start: Time| (now - start).0 as f32 / HOP.0 as f32;
-    let rate: i64 = sim.producers.iter().filter_map(|p| p.steady.as_ref()).map(|f| i64::from(f.traffic.rate)).sum();
+    let rate: i64 = sim.producers.iter().map(|producer| i64::from(producer.rate())).sum();
     let hops = 1 + sim.live_groups().count() as i64;
     let most = if cluster.partition_count() > VAST { MOST_MARKS / 10 } else { MOST_MARKS };
     let stride = 1 + rate * hops * HOP.0 / Time::seconds(most).0;
@@ -98,7 +102,63 @@ pub fn in_flight(sim: &Sim) -> usize {
     count
 }
 
-/// Keys take colours in the order they first appear, so a few keys never share one.
-pub fn colour(key: KeyId) -> usize {
-    key.index().checked_sub(1).map_or(KEY_COLOURS, |index| index % KEY_COLOURS)
+/// A partition on its way between two consumers. `None` is the group's heading, where unowned partitions wait.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Token {
+    pub partition: PartitionId,
+    pub from: Option<ConsumerId>,
+    pub to: Option<ConsumerId>,
+    pub progress: f32,
+}
+
+pub fn tokens(group: &Group, now: Time) -> Vec<Token> {
+    let history = || group.progress.history.iter().rev();
+    let mut latest: Vec<&Handover> = Vec::new();
+    for handover in history().take_while(|handover| handover.at + HANDOVER > now && group.protocol() != Protocol::Share)
+    {
+        if latest.len() < MOST_TOKENS && latest.iter().all(|other| other.partition != handover.partition) {
+            latest.push(handover);
+        }
+    }
+    // A consumer that is stuck or dead keeps its tokens until the coordinator gives them to another.
+    let keeps = |id: ConsumerId| group.consumers[id].life.is_trouble();
+    let token = |&Handover { at, partition, from, to }: &Handover| {
+        let released = || history().find(|earlier| earlier.partition == partition && earlier.to.is_none());
+        let from = from.or_else(|| released().and_then(|h| h.from.filter(|&id| at - h.at < AT_ONCE || keeps(id))));
+        let stays = from == to || to.is_none() && from.is_some_and(keeps);
+        (!stays).then_some(Token { partition, from, to, progress: (now - at).0 as f32 / HANDOVER.0 as f32 })
+    };
+    latest.into_iter().filter_map(token).collect()
+}
+
+/// A batch on its way to its broker or, a hop later, the answer on its way back.
+#[derive(Clone, Copy, Debug)]
+pub struct Request {
+    pub partition: PartitionId,
+    pub key: KeyId,
+    pub is_answer: bool,
+    pub progress: f32,
+}
+
+/// Of a busy partition, only the batches that stand far enough apart to be told from each other.
+pub fn for_each_request(sim: &Sim, producer: ProducerId, partition: PartitionId, mut visit: impl FnMut(Request)) {
+    const APART: i64 = HOP.0 / 5;
+    let (now, high_watermark, log) = (
+        sim.now(),
+        sim.world.cluster.partitions[partition].high_watermark,
+        &sim.world.cluster.partitions[partition].log,
+    );
+    let mut last_slot = None;
+    let first = log.search(|record| record.appended + HOP + HOP + Time(APART) <= now);
+    for (offset, record) in
+        (first..).zip(log.records(first..log.end)).filter(|(_, r)| r.opens_batch && r.producer == producer)
+    {
+        let hops = (now - record.appended).0 as f32 / HOP.0 as f32;
+        let is_answered = record.acks == Acks::One || record.acks == Acks::All && offset < high_watermark;
+        if last_slot.replace(record.appended.0 / APART) != Some(record.appended.0 / APART)
+            && (hops < 1.0 || hops < 2.0 && is_answered)
+        {
+            visit(Request { partition, key: record.key, is_answer: hops >= 1.0, progress: hops.fract() });
+        }
+    }
 }

@@ -1,10 +1,10 @@
-//! Why a broker, a consumer or a partition is as it is. The page words each reason by its name.
+//! Why a broker, a consumer or a partition is as it is. Each reason is a type whose claim a test can check.
 
 use crate::kafka::assignor::{Assignor, Reason};
 use crate::kafka::{choices, worded};
-use crate::sim::broker::{Cluster, SpanState, Status};
+use crate::sim::broker::{Cluster, Span, SpanState, Status};
 use crate::sim::consumer::{Consumer, Life};
-use crate::sim::coordinator::{GroupState, Roster};
+use crate::sim::coordinator::{GroupState, Member, Roster};
 use crate::sim::group::Group;
 use crate::sim::{BrokerId, ConsumerId, Fault, OrderBreak, PartitionId, Protocol, RoutedBy, World};
 
@@ -67,19 +67,19 @@ pub fn coordinator_state(group: &Group, cluster: &Cluster) -> CoordinatorState {
 
 choices! {
     /// How a group's members hand partitions over.
-    Style { Eager, Cooperative, Kip848 = "kip-848", Share }
+    Style { Eager, Cooperative, Mixed, Kip848 = "kip-848", Share }
 }
 
 pub fn style(group: &Group) -> Style {
-    let mut strategies = group.live_consumers().map(|(_, consumer)| &consumer.settings.strategies).peekable();
-    let none = strategies.peek().is_none();
+    let members = || group.live_consumers().map(|(_, consumer)| consumer).filter(|c| c.is_alive() && c.wants_group());
+    let cooperative = members().filter(|consumer| consumer.settings.strategies.cooperative()).count();
     match group.protocol() {
-        Protocol::Classic
-            if strategies.chain(none.then_some(&group.settings.strategies)).all(|list| list.cooperative()) =>
-        {
-            Style::Cooperative
-        }
-        Protocol::Classic => Style::Eager,
+        Protocol::Classic => match (cooperative, members().count()) {
+            (0, 0) if group.settings.strategies.cooperative() => Style::Cooperative,
+            (0, _) => Style::Eager,
+            (some, all) if some < all => Style::Mixed,
+            _ => Style::Cooperative,
+        },
         Protocol::Consumer => Style::Kip848,
         Protocol::Share => Style::Share,
     }
@@ -96,12 +96,22 @@ worded! {
         /// Its commit before a rebalance fails, and it goes on trying.
         CommitStuck,
         Evicted { ms: i64, records: i64, each: i64 },
+        /// It is out of the group, though not for polling too slowly.
+        Dropped,
         NoTopics,
         Idle { total: usize, rivals: usize },
         IdleRange { most: usize, rivals: usize, total: usize, other: &'static str },
+        /// There would be enough, but the assignor has given them to others.
+        IdleUneven { total: usize, rivals: usize },
+        /// It named only partitions that do not exist.
+        IdleAssign,
         IdleStale,
         Stalled,
+        /// It is in no group, or its group has gone on without it.
+        StalledAlone,
         StalledOut,
+        /// It has stopped its heartbeats, but as a static member it has not left.
+        StalledStatic,
         Crashed,
         CrashedSharing,
         Closed,
@@ -115,6 +125,7 @@ worded! {
 pub fn situation(group: &Group, consumer: &Consumer, world: &World) -> Situation {
     let (settings, count, shares) = (&consumer.settings, consumer.claims().len(), group.protocol() == Protocol::Share);
     let keeps_place = || group.coordinator.members().any(|member| member.caller.consumer == consumer.id);
+    let can_overrun = settings.max_poll_records.saturating_mul(settings.processing_ms) >= settings.max_poll_interval_ms;
     match consumer.life {
         Life::Closed | Life::Removed if !keeps_place() => Situation::Closed,
         Life::Closed | Life::Removed if settings.instance().is_some() => Situation::ClosedStatic,
@@ -122,15 +133,21 @@ pub fn situation(group: &Group, consumer: &Consumer, world: &World) -> Situation
         Life::Failed => Situation::Failed,
         Life::Crashed if shares => Situation::CrashedSharing,
         Life::Crashed => Situation::Crashed,
+        Life::Stalled if consumer.is_expelled() && keeps_place() && settings.instance().is_some() => {
+            Situation::StalledStatic
+        }
         Life::Stalled if consumer.is_expelled() => Situation::StalledOut,
-        Life::Stalled => Situation::Stalled,
-        Life::Running if consumer.is_expelled() && consumer.in_hand() > 0 => Situation::Evicted {
+        Life::Stalled if group.member_of(consumer.id).is_some() => Situation::Stalled,
+        Life::Stalled => Situation::StalledAlone,
+        Life::Running if consumer.is_expelled() && !(can_overrun && consumer.is_overdue(world)) => Situation::Dropped,
+        Life::Running if consumer.is_expelled() => Situation::Evicted {
             ms: settings.max_poll_interval_ms,
             records: settings.max_poll_records,
             each: settings.processing_ms,
         },
         Life::Running if consumer.subscription.is_none() => Situation::Unsubscribed,
         Life::Running if consumer.lacks_coordinator() => Situation::NoCoordinator,
+        Life::Running if consumer.uses_assign() && count == 0 => Situation::IdleAssign,
         Life::Running if consumer.uses_assign() => Situation::Assign,
         Life::Running if consumer.retries_commit_until().is_some() => Situation::CommitStuck,
         Life::Running if count > 0 && shares => Situation::Sharer { count },
@@ -146,15 +163,23 @@ fn why_idle(group: &Group, consumer: &Consumer, world: &World) -> Situation {
     let (total, most) = (partitions().map(<[_]>::len).sum(), partitions().map(<[_]>::len).max().unwrap_or(0));
     let rivals = group.coordinator.members().filter(|m| m.topics.iter().any(|topic| topics.contains(topic))).count();
     let unassigned = |&id: &PartitionId| !group.coordinator.members().any(|member| member.holds(id));
+    let subscribers =
+        |topic: &String| group.coordinator.members().filter(|member| member.topics.contains(topic)).count();
+    let each_too_small =
+        topics.iter().all(|topic| world.cluster.partitions_of(topic).len() < subscribers(topic).max(1));
     match group.coordinator.assignor() {
         _ if total == 0 => Situation::NoTopics,
         _ if partitions().flatten().any(unassigned) => Situation::IdleStale,
-        Some(Assignor::Range) if total >= rivals => Situation::IdleRange { most, rivals, total, other: "roundrobin" },
-        Some(Assignor::ServerRange) if total >= rivals => {
-            Situation::IdleRange { most, rivals, total, other: "uniform" }
-        }
-        _ => Situation::Idle { total, rivals },
+        _ if total < rivals && group.protocol() != Protocol::Share => Situation::Idle { total, rivals },
+        Some(Assignor::Range) if each_too_small => Situation::IdleRange { most, rivals, total, other: "roundrobin" },
+        Some(Assignor::ServerRange) if each_too_small => Situation::IdleRange { most, rivals, total, other: "uniform" },
+        _ => Situation::IdleUneven { total, rivals },
     }
+}
+
+/// The member that is gone, and for which the coordinator still keeps the partition.
+pub fn holder(group: &Group, id: PartitionId) -> Option<&Member> {
+    group.coordinator.members().find(|member| member.holds(id) && !group.is_present(member))
 }
 
 /// Why the assignor gave a consumer a partition.
@@ -178,16 +203,13 @@ pub fn unread(group: &Group, id: PartitionId, world: &World) -> Option<Unread> {
     let (name, topic) = (group.name.clone(), &world.cluster.topic_of(id).name);
     let consumers = || group.live_consumers().map(|(_, consumer)| consumer);
     let subscribers = || consumers().filter(|consumer| consumer.is_alive() && consumer.wants_group());
-    let absent = group.coordinator.members().find(|member| member.holds(id) && !group.is_present(member));
     let is_meant = group.coordinator.members().any(|member| member.target.iter().any(|&(other, _)| other == id));
     let settled =
         group.state() == GroupState::Stable || !subscribers().any(|consumer| consumer.topics().contains(topic));
-    Some(match absent {
+    Some(match holder(group, id) {
         _ if consumers().any(|consumer| consumer.claim(id).is_some() && !consumer.is_expelled()) => return None,
         Some(member) => Unread::Absent { group: name, consumer: member.profile.client_id.clone() },
-        None if !subscribers().any(|consumer| consumer.matching.contains(topic)) => {
-            Unread::Unwanted { group: name, topic: topic.clone() }
-        }
+        None if !group.consumers_want(id, world) => Unread::Unwanted { group: name, topic: topic.clone() },
         None if group.coordinator.broker.is_none() => Unread::NoCoordinator { group: name },
         None if settled && !is_meant => Unread::Unnoticed { group: name },
         None => Unread::Rebalancing { group: name },
@@ -196,7 +218,9 @@ pub fn unread(group: &Group, id: PartitionId, world: &World) -> Option<Unread> {
 
 worded! {
     Fate "fate" {
-        Shared { group: String, state: String, deliveries: u8 },
+        Locked { group: String, consumer: String, deliveries: u8 },
+        Released { group: String, deliveries: u8 },
+        Archived { group: String, deliveries: u8 },
         Settled { group: String },
         Skipped { group: String },
         Twice { group: String },
@@ -210,20 +234,19 @@ pub fn fate(group: &Group, partition: PartitionId, offset: i64, world: &World) -
     let (cursor, share) = (group.progress.cursor(partition)?, world.cluster.partitions[partition].share(group.id));
     let name = group.name.clone();
     Some(match share.and_then(|share| share.span(offset)) {
-        Some(span) => {
-            let state = match span.state {
-                SpanState::Available => "Available".into(),
-                SpanState::Acquired { by, .. } => format!("Acquired {}", group.consumers[by].name),
-                SpanState::Acknowledged => "Acknowledged".into(),
-                SpanState::Archived => "Archived".into(),
-            };
-            Fate::Shared { group: name, state, deliveries: span.deliveries }
+        Some(&Span { state: SpanState::Acquired { by, .. }, deliveries, .. }) => {
+            Fate::Locked { group: name, consumer: group.consumers[by].name.clone(), deliveries }
         }
-        None if cursor.was_skipped(offset) => Fate::Skipped { group: name },
+        Some(&Span { state: SpanState::Available, deliveries, .. }) => Fate::Released { group: name, deliveries },
+        Some(&Span { state: SpanState::Archived, deliveries, .. }) => Fate::Archived { group: name, deliveries },
+        _ if !cursor.was_processed(offset) => {
+            let has_passed = share.map_or(cursor.was_skipped(offset), |share| offset < share.start);
+            if has_passed { Fate::Skipped { group: name } } else { Fate::Unread { group: name } }
+        }
+        Some(_) => Fate::Settled { group: name },
         None if share.is_some_and(|share| offset < share.start) => Fate::Settled { group: name },
         None if cursor.was_repeated(offset) => Fate::Twice { group: name },
-        None if offset < cursor.next => Fate::Read { group: name },
-        None => Fate::Unread { group: name },
+        None => Fate::Read { group: name },
     })
 }
 

@@ -1,7 +1,7 @@
 //! Moving the clock to the next thing worth seeing.
 
 use super::event_log;
-use super::picture::HOP;
+use super::picture::{HANDOVER, HOP};
 use crate::scenario::{ScenarioError, Session};
 use crate::sim::{Sim, Time, Timer, Wait};
 
@@ -14,6 +14,8 @@ const STEP_EFFORT: u64 = 200_000;
 fn moments(sim: &Sim) -> Vec<Time> {
     let (now, cluster) = (sim.now(), &sim.world.cluster);
     let mut moments: Vec<Time> = sim.world.journal.entries().map(|entry| event_log::shown_at(entry)).collect();
+    let handovers = sim.live_groups().filter_map(|group| group.progress.history.back());
+    moments.extend(handovers.map(|handover| handover.at + HANDOVER));
     for id in cluster.live_partitions() {
         let log = &cluster.partitions[id].log;
         for delay in [Time::ZERO, HOP] {

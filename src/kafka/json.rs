@@ -1,21 +1,62 @@
 //! Reads typed data from JSON. An error names the path to the bad value, such as `topics[0].partitions`.
 
+use super::worded;
 use serde::de::DeserializeOwned;
 use serde_json::Value;
 
 /// Every whole number up to this is exact as a float.
 const EXACT: f64 = (1_u64 << 53) as f64;
 
-pub fn from_value<T: DeserializeOwned>(value: Value) -> serde_json::Result<T> {
-    serde_path_to_error::deserialize(value).map_err(serde::de::Error::custom)
+worded! {
+    JsonError "json" {
+        Syntax { line: usize, column: usize },
+        Unfinished,
+        UnknownField { path: String, field: String },
+        MissingField { path: String, field: String },
+        UnknownChoice { path: String, value: String, choices: String },
+        WrongValue { path: String, expected: &'static str },
+    }
 }
 
-pub fn from_str<T: DeserializeOwned>(text: &str) -> serde_json::Result<T> {
+impl JsonError {
+    /// Serde tells its errors apart only by their English, in which names stand between backticks.
+    fn at(path: String, english: &str) -> Self {
+        let mut names = english.split('`').skip(1).step_by(2);
+        let name: String = names.next().unwrap_or_default().chars().take(60).collect();
+        let expected = match english.rsplit("expected ").next().unwrap_or_default() {
+            "u8" | "u32" | "u64" | "usize" => "count",
+            "i32" | "i64" | "f64" => "number",
+            "a string" => "text",
+            "a boolean" => "flag",
+            "a sequence" => "list",
+            other if other == "a map" || other.starts_with("struct") => "object",
+            _ => "other",
+        };
+        match english.split('`').next() {
+            Some("unknown field ") => Self::UnknownField { path, field: name },
+            Some("missing field ") => Self::MissingField { path, field: name },
+            Some("unknown variant ") => {
+                Self::UnknownChoice { path, value: name, choices: names.collect::<Vec<_>>().join(", ") }
+            }
+            _ => Self::WrongValue { path, expected },
+        }
+    }
+}
+
+pub fn from_value<T: DeserializeOwned>(value: Value) -> Result<T, JsonError> {
+    serde_path_to_error::deserialize(value)
+        .map_err(|error| JsonError::at(error.path().to_string(), &error.inner().to_string()))
+}
+
+pub fn from_str<T: DeserializeOwned>(text: &str) -> Result<T, JsonError> {
     from_value(parse(text)?)
 }
 
-pub fn parse(text: &str) -> serde_json::Result<Value> {
-    let mut value = text.parse()?;
+pub fn parse(text: &str) -> Result<Value, JsonError> {
+    let mut value = text.parse().map_err(|error: serde_json::Error| match error.is_eof() {
+        true => JsonError::Unfinished,
+        false => JsonError::Syntax { line: error.line(), column: error.column() },
+    })?;
     make_whole(&mut value);
     Ok(value)
 }

@@ -1,5 +1,7 @@
 //! How enums are named in files, in the API and in the message catalogues.
 
+use crate::words::{self, Text};
+
 /// Declares a set of choices whose kebab-case names are the same in files, in the API and in the page.
 macro_rules! choices {
     ($(#[$meta:meta])* $name:ident { $($(#[$variant_meta:meta])* $variant:ident $(= $text:literal)?),+ $(,)? }) => {
@@ -47,7 +49,7 @@ pub(crate) fn choose<'de, D: serde::Deserializer<'de>>(
     names.iter().position(|known| *known == name).ok_or_else(|| serde::de::Error::unknown_variant(&name, names))
 }
 
-/// Declares an enum of reasons or events. It serializes as `{kind, ...fields}`, and the page words it with the
+/// Declares an enum of reasons or events. It serializes as `{kind, ...fields}`, and is worded by the
 /// catalogue's message `PREFIX-kind`, whose variables are the fields. A field that holds another
 /// such enum is named after that enum's prefix.
 macro_rules! worded {
@@ -67,7 +69,7 @@ macro_rules! worded {
 
         impl std::fmt::Display for $name {
             fn fmt(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
-                std::fmt::Debug::fmt(self, formatter)
+                formatter.write_str(&$crate::kafka::Worded::text(self).plain())
             }
         }
 
@@ -76,7 +78,11 @@ macro_rules! worded {
 }
 pub(crate) use worded;
 
-/// Data that the page puts into words.
+/// Data that can be put into words.
 pub trait Worded: serde::Serialize + strum::VariantNames {
     const PREFIX: &str;
+
+    fn text(&self) -> Text {
+        words::of_kind(Self::PREFIX, &serde_json::to_value(self).unwrap_or_default())
+    }
 }

@@ -5,6 +5,8 @@ mod measure;
 
 pub use measure::{Reading, Value, holds};
 
+use crate::explain::close_up::Lens;
+use crate::explain::marks::Colouring;
 use crate::kafka::choices;
 use crate::scenario::{Scenario, ScenarioError, Timed, migration, read_versioned};
 use crate::sim::Time;
@@ -12,6 +14,7 @@ use serde::Deserialize;
 use std::collections::BTreeMap;
 
 pub const VERSION: u32 = 2;
+const MOST_STEPS: usize = 100;
 
 /// Text by language tag. Measures in braces are replaced by their values.
 #[derive(Clone, Debug, Default, PartialEq, Deserialize)]
@@ -47,6 +50,10 @@ pub struct Step {
     /// The name of what to highlight, and of the chart to open.
     pub focus: Option<String>,
     pub chart: Option<String>,
+    #[serde(default)]
+    pub view: Lens,
+    #[serde(default)]
+    pub colour: Colouring,
     /// Starts afresh from this scenario.
     pub scenario: Option<Scenario>,
     /// What a run does, timed from the step's start.
@@ -82,18 +89,17 @@ pub struct Choice {
 impl Lesson {
     pub fn from_json(text: &str) -> Result<Self, ScenarioError> {
         let lesson: Self = read_versioned(text, VERSION, migration::upgrade_lesson)?;
-        let invalid = |detail: String| Err(ScenarioError::Invalid { detail });
-        if !(1..=100).contains(&lesson.steps.len()) {
-            return invalid("steps: 1..=100".into());
+        if !(1..=MOST_STEPS).contains(&lesson.steps.len()) {
+            return Err(ScenarioError::StepCount { limit: MOST_STEPS });
         }
         for (number, step) in (1..).zip(&lesson.steps) {
             let times = [&step.commands, &step.solution, &step.wrong].into_iter().flatten().map(|timed| timed.0);
             if !times.chain([step.ms]).all(|at| (Time::ZERO..=step.ms.min(Time::LIMIT)).contains(&at)) {
-                return invalid(format!("steps[{number}]: 0 ≤ time ≤ ms"));
+                return Err(ScenarioError::StepTime { number });
             }
             let checks = step.goal.iter().chain(step.choices.iter().map(|choice| &choice.when));
             if let Some(check) = checks.into_iter().find(|check| !measure::is_valid(check)) {
-                return invalid(format!("steps[{number}]: {check}"));
+                return Err(ScenarioError::StepCheck { number, check: check.clone() });
             }
         }
         Ok(lesson)

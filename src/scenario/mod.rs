@@ -17,6 +17,8 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use std::rc::Rc;
 
+use json::JsonError;
+
 pub const VERSION: u32 = 2;
 /// It holds for a file, and for the form in which the lab saves it.
 pub const MAX_BYTES: usize = 8 << 20;
@@ -49,10 +51,13 @@ worded! {
     ScenarioError "scenario" {
         TooLarge { limit: usize },
         NotText,
-        NotJson { detail: String },
+        NotJson { json: JsonError },
         NoVersion,
         Newer { version: u64, supported: u32 },
-        Invalid { detail: String },
+        Invalid { json: JsonError },
+        StepCount { limit: usize },
+        StepTime { number: usize },
+        StepCheck { number: usize, check: String },
         TooManyCommands { limit: usize },
         BadTime { number: usize },
         TooLong,
@@ -89,15 +94,14 @@ pub fn read_versioned<T: DeserializeOwned>(
     upgrade: fn(&mut Value),
 ) -> Result<T, ScenarioError> {
     check_size(text.len())?;
-    let mut value = json::parse(text.trim_start_matches('\u{feff}'))
-        .map_err(|error| ScenarioError::NotJson { detail: error.to_string() })?;
+    let mut value = json::parse(text.trim_start_matches('\u{feff}')).map_err(|json| ScenarioError::NotJson { json })?;
     match value["version"].as_u64() {
         None | Some(0) => return Err(ScenarioError::NoVersion),
         Some(version) if version > supported.into() => return Err(ScenarioError::Newer { version, supported }),
         Some(version) if version < supported.into() => upgrade(&mut value),
         Some(_) => {}
     }
-    json::from_value(value).map_err(|error| ScenarioError::Invalid { detail: error.to_string() })
+    json::from_value(value).map_err(|json| ScenarioError::Invalid { json })
 }
 
 fn to_json(value: &(impl Serialize + ?Sized)) -> String {
@@ -106,7 +110,12 @@ fn to_json(value: &(impl Serialize + ?Sized)) -> String {
 }
 
 impl Scenario {
-    /// The Playground as it first opens.
+    /// The Playground as it first opens, with a few records in it.
+    pub fn welcome() -> Self {
+        Self::from_json(include_str!("../../static/examples/welcome.json")).unwrap_or_default()
+    }
+
+    /// One topic, one producer and one group, with nothing sent.
     pub fn playground() -> Self {
         Self::from_json(include_str!("../../static/examples/playground.json")).unwrap_or_default()
     }

@@ -4,9 +4,9 @@ use super::group::Group;
 use super::producer::Producer;
 use super::{
     BrokerId, Command, Config, ConsumerId, ConsumerSpec, Fault, Flow, GroupId, GroupSpec, Limit, Note, PartitionId,
-    ProducerId, ProducerSpec, Refusal, Settings, Sim, Time, TopicId, Traffic, World, unknown,
+    ProducerId, ProducerSpec, Refusal, Settings, Sim, Time, TopicId, Traffic, World,
 };
-use crate::kafka::partitioner::{Categories, Partitioner};
+use crate::kafka::partitioner::Categories;
 use crate::kafka::{Serializer, json, names};
 use std::rc::Rc;
 
@@ -34,7 +34,6 @@ impl Sim {
         match command {
             Command::Send(send) => {
                 let id = self.producer_named(&send.producer)?;
-                self.check_table(id, &send.topic)?;
                 self.producers[id].send(send, &mut self.world)?;
             }
             &Command::Burst { ref producer, ref topic, count, value_bytes, ref keys } => {
@@ -43,13 +42,13 @@ impl Sim {
                 Limit::Backlog.check(self.producers[id].waiting_calls() + 1)?;
                 // A burst is a loop that calls `send()` as fast as the simulation allows.
                 let rate = if count == 0 { 0 } else { Limit::Rate.most() as u32 };
-                let flow = self.flow(id, &Traffic { topic: topic.clone(), rate, value_bytes, keys: keys.clone() })?;
+                let traffic = Traffic { topic: topic.clone(), rate, value_bytes, keys: keys.clone() };
+                let topic_id = self.producers[id].check_topic(topic, &self.world)?;
+                let flow = self.world.flow(traffic, topic_id, self.producers[id].settings.serializer)?;
                 self.producers[id].burst(flow, count, now);
                 self.world.note(Note::Burst { producer: producer.clone(), count });
             }
-            Command::SetTraffic { producer, traffic } => {
-                self.set_traffic(self.producer_named(producer)?, traffic.as_ref())?
-            }
+            Command::SetTraffic { producer, traffic } => self.set_traffic(self.producer_named(producer)?, traffic)?,
             Command::SetCategories { producer, categories } => {
                 self.set_categories(self.producer_named(producer)?, categories)?
             }
@@ -89,12 +88,12 @@ impl Sim {
             }
             Command::SetCluster { config } => {
                 self.world.cluster.settings = self.world.cluster.settings.checked_with(config)?;
-                self.world.configured("cluster", config);
+                self.world.note(Note::ClusterConfigured { changes: list(config) });
                 self.world.plan_chores();
             }
             Command::AddBroker => {
                 self.world.add_broker()?;
-                self.world.note(Note::Added { target: format!("broker {}", self.world.cluster.brokers.len() - 1) });
+                self.world.note(Note::BrokerAdded { broker: self.world.cluster.brokers.len() - 1 });
             }
             &Command::Broker { broker, fault } => self.set_fault(broker, fault)?,
             &Command::ElectLeaders { election } => self.world.elect_leaders(election),
@@ -124,7 +123,7 @@ impl Sim {
                 let id = self.group_named(group)?;
                 self.check_consumers(std::slice::from_ref(consumer))?;
                 let consumer = self.groups[id].add_consumer(consumer, &self.world)?;
-                self.groups[id].start(consumer, &mut self.world);
+                self.groups[id].launch(consumer, &mut self.world);
             }
             Command::SetConsumer { consumer, config } => {
                 let (group, id) = self.consumer_named(consumer)?;
@@ -166,36 +165,26 @@ impl Sim {
 
     fn set_fault(&mut self, broker: u32, fault: Fault) -> Result<(), Refusal> {
         if broker as usize >= self.world.cluster.brokers.len() {
-            return Err(unknown(&format!("broker {broker}")));
+            return Err(Refusal::UnknownBroker { broker });
         }
         self.world.set_fault(BrokerId(broker as u8), fault);
         Ok(())
     }
 
-    /// A producer's category table must fit each topic that it is sent to.
-    fn check_table(&self, id: ProducerId, topic: &str) -> Result<TopicId, Refusal> {
-        let (producer, topic) = (&self.producers[id], self.world.cluster.topic_named(topic)?);
-        if producer.settings.partitioner == Partitioner::Category {
-            producer.categories.table.check(self.world.cluster.topics[topic].partitions.len() as u32)?;
-        }
-        Ok(topic)
-    }
-
-    fn flow(&mut self, id: ProducerId, traffic: &Traffic) -> Result<Flow, Refusal> {
-        let topic = self.check_table(id, &traffic.topic)?;
-        self.world.flow(traffic.clone(), topic, self.producers[id].settings.serializer)
-    }
-
-    fn set_traffic(&mut self, id: ProducerId, traffic: Option<&Traffic>) -> Result<(), Refusal> {
-        let others = self.producers.iter().filter(|other| other.id != id).filter_map(|other| other.steady.as_ref());
-        let rates = others.map(|flow| &*flow.traffic).chain(traffic).map(|traffic| traffic.rate as usize);
+    fn set_traffic(&mut self, id: ProducerId, streams: &[Traffic]) -> Result<(), Refusal> {
+        Limit::Topics.check(streams.len())?;
+        let others = self.producers.iter().filter(|other| other.id != id).flat_map(|other| &other.steady);
+        let rates = others.map(|flow| &*flow.traffic).chain(streams).map(|traffic| traffic.rate as usize);
         Limit::Rate.check(rates.fold(0, usize::saturating_add))?;
-        let flow = traffic.map(|traffic| self.flow(id, traffic)).transpose()?;
-        self.producers[id].set_steady(flow, self.world.now);
-        let producer = self.producers[id].name.clone();
-        self.world.note(match traffic {
-            Some(traffic) => Note::TrafficStarted { producer, rate: traffic.rate },
-            None => Note::TrafficStopped { producer },
+        let producer = &mut self.producers[id];
+        let addressed =
+            streams.iter().map(|traffic| Ok((traffic.clone(), producer.check_topic(&traffic.topic, &self.world)?)));
+        let flows = self.world.flows(addressed.collect::<Result<_, Refusal>>()?, producer.settings.serializer)?;
+        producer.set_steady(flows, self.world.now);
+        let producer = producer.name.clone();
+        self.world.note(match streams.iter().map(|traffic| traffic.rate).sum() {
+            0 => Note::TrafficStopped { producer },
+            rate => Note::TrafficStarted { producer, rate },
         });
         Ok(())
     }
@@ -204,7 +193,7 @@ impl Sim {
     fn set_categories(&mut self, id: ProducerId, table: &Categories) -> Result<(), Refusal> {
         let (producer, cluster) = (&mut self.producers[id], &self.world.cluster);
         let largest = cluster.live_topics().map(|(_, topic)| topic.partitions.len()).max().unwrap_or(1);
-        let partitions = producer.steady.as_ref().map_or(largest, |flow| cluster.topics[flow.topic].partitions.len());
+        let partitions = producer.fewest_partitions(&self.world).unwrap_or(largest);
         producer.set_categories(table, partitions as u32, self.world.now)?;
         let note = Note::Configured { target: producer.name.clone(), changes: "partitioner=category".into() };
         self.world.note(note);
@@ -222,8 +211,8 @@ impl Sim {
         if let Some(table) = &spec.categories {
             next.set_categories(id, table)?;
         }
-        if spec.traffic.is_some() {
-            next.set_traffic(id, spec.traffic.as_ref())?;
+        if !spec.traffic.is_empty() {
+            next.set_traffic(id, &spec.traffic)?;
         }
         *self = next;
         Ok(())
@@ -235,7 +224,7 @@ impl Sim {
         self.check_consumers(&spec.consumers)?;
         let mut group = Group::new(GroupId::new(self.groups.len()), spec, &self.world)?;
         self.world.note(Note::Added { target: spec.name.clone() });
-        (0..spec.consumers.len()).for_each(|index| group.start(ConsumerId::new(index), &mut self.world));
+        (0..spec.consumers.len()).for_each(|index| group.launch(ConsumerId::new(index), &mut self.world));
         self.groups.push(group);
         Ok(())
     }
@@ -264,10 +253,32 @@ impl World {
         Ok(flow)
     }
 
-    fn configured(&mut self, target: &str, config: &Config) {
-        let changes: Vec<_> = config.iter().map(|(name, value)| format!("{name}={}", json::text(value))).collect();
-        self.note(Note::Configured { target: target.into(), changes: changes.join(", ") });
+    /// All of a producer's streams or, if one is refused, none. Together they are held to one key source's limit.
+    pub(super) fn flows(
+        &mut self,
+        streams: Vec<(Traffic, TopicId)>,
+        serializer: Serializer,
+    ) -> Result<Vec<Flow>, Refusal> {
+        let (before, mut keys) = ((streams.len() > 1).then(|| (self.texts.clone(), self.effort)), 0);
+        let start = |(traffic, topic)| {
+            let flow = self.flow(traffic, topic, serializer)?;
+            keys += flow.keys.len();
+            Limit::SourceKeys.check(keys).map(|()| flow)
+        };
+        let flows: Result<_, _> = streams.into_iter().map(start).collect();
+        if let Some(before) = before.filter(|_| flows.is_err()) {
+            (self.texts, self.effort) = before;
+        }
+        flows
     }
+
+    fn configured(&mut self, target: &str, config: &Config) {
+        self.note(Note::Configured { target: target.into(), changes: list(config) });
+    }
+}
+
+fn list(config: &Config) -> String {
+    config.iter().map(|(name, value)| format!("{name}={}", json::text(value))).collect::<Vec<_>>().join(", ")
 }
 
 fn check_new_name(name: &str, taken: bool) -> Result<(), Refusal> {

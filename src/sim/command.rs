@@ -21,7 +21,8 @@ pub enum Command {
     },
     SetTraffic {
         producer: String,
-        traffic: Option<Traffic>,
+        #[serde(default, with = "one_or_many")]
+        traffic: Vec<Traffic>,
     },
     SetCategories {
         producer: String,
@@ -186,6 +187,45 @@ pub struct TopicSpec {
     pub config: Config,
 }
 
+/// Traffic is saved as null, as one stream, or as a list of them.
+mod one_or_many {
+    use super::Traffic;
+    use serde::de::value::{MapAccessDeserializer, SeqAccessDeserializer};
+    use serde::de::{Deserialize, Deserializer, MapAccess, SeqAccess, Visitor};
+    use serde::{Serialize, Serializer};
+
+    pub fn serialize<S: Serializer>(streams: &[Traffic], serializer: S) -> Result<S::Ok, S::Error> {
+        if streams.len() > 1 { streams.serialize(serializer) } else { streams.first().serialize(serializer) }
+    }
+
+    pub fn deserialize<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Vec<Traffic>, D::Error> {
+        deserializer.deserialize_any(Streams)
+    }
+
+    /// An untagged enum would lose the path to a bad value.
+    struct Streams;
+
+    impl<'de> Visitor<'de> for Streams {
+        type Value = Vec<Traffic>;
+
+        fn expecting(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
+            formatter.write_str("a map")
+        }
+
+        fn visit_unit<E>(self) -> Result<Self::Value, E> {
+            Ok(Vec::new())
+        }
+
+        fn visit_map<A: MapAccess<'de>>(self, map: A) -> Result<Self::Value, A::Error> {
+            Traffic::deserialize(MapAccessDeserializer::new(map)).map(|one| vec![one])
+        }
+
+        fn visit_seq<A: SeqAccess<'de>>(self, list: A) -> Result<Self::Value, A::Error> {
+            Vec::deserialize(SeqAccessDeserializer::new(list))
+        }
+    }
+}
+
 fn is_default<T: Default + PartialEq>(value: &T) -> bool {
     *value == T::default()
 }
@@ -202,8 +242,8 @@ pub struct ProducerSpec {
     pub config: Config,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub categories: Option<Categories>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub traffic: Option<Traffic>,
+    #[serde(default, with = "one_or_many", skip_serializing_if = "Vec::is_empty")]
+    pub traffic: Vec<Traffic>,
 }
 
 /// The group's `config` and `subscription` are what its consumers start from.
@@ -238,6 +278,14 @@ impl TopicSpec {
 }
 
 impl Subscription {
+    /// What `assign()` was given, as Kafka prints it.
+    pub fn partition_names(topics: &BTreeMap<String, BTreeSet<u32>>) -> Vec<String> {
+        topics
+            .iter()
+            .flat_map(|(topic, numbers)| numbers.iter().map(move |number| format!("{topic}-{number}")))
+            .collect()
+    }
+
     /// Kafka takes an empty list as `unsubscribe()`.
     pub fn is_empty(&self) -> bool {
         match self {

@@ -19,6 +19,8 @@ worded! {
         TrafficStarted { producer: String, rate: u32 },
         TrafficStopped { producer: String },
         Configured { target: String, changes: String },
+        ClusterConfigured { changes: String },
+        BrokerAdded { broker: usize },
         Added { target: String },
         Removed { target: String },
         Refused { number: usize, refusal: Refusal },
@@ -83,6 +85,11 @@ impl Journal {
     /// Oldest first.
     pub fn entries(&self) -> impl DoubleEndedIterator<Item = &Rc<Entry>> {
         self.entries.iter()
+    }
+
+    /// How many entries are no longer kept.
+    pub fn forgotten(&self) -> u64 {
+        self.written - self.entries.len() as u64
     }
 
     pub(super) fn write(&mut self, at: Time, note: Note) {

@@ -7,6 +7,7 @@
 mod agenda;
 mod apply;
 pub mod broker;
+pub mod chronicle;
 mod command;
 pub mod consumer;
 pub mod coordinator;
@@ -77,6 +78,8 @@ pub struct World {
     patterns: patterns::Patterns,
     buffered: Buffered,
     effort: u64,
+    /// How many consumers have ever been added.
+    consumers_added: u16,
 }
 
 impl World {
@@ -108,6 +111,7 @@ impl Sim {
             patterns: patterns::Patterns::new(matcher),
             buffered: Buffered::default(),
             effort: 0,
+            consumers_added: 0,
         };
         world.plan_chores();
         Self { world, producers: Vec::new(), groups: Vec::new() }

@@ -39,9 +39,9 @@ pub struct Order {
 }
 
 impl Order {
-    /// Says whether the record came late.
+    /// Returns the id of the record that overtook this one, if one did.
     #[inline]
-    pub fn check(&mut self, topic: TopicId, key: KeyId, record: Seen, now: Time) -> bool {
+    pub fn check(&mut self, topic: TopicId, key: KeyId, record: Seen, now: Time) -> Option<u64> {
         if self.recent.len() == KEYS_KEPT {
             std::mem::swap(&mut self.recent, &mut self.older);
             self.recent.clear();
@@ -50,12 +50,12 @@ impl Order {
             self.recent.entry((topic, key)).or_insert_with(|| *self.older.get(&(topic, key)).unwrap_or(&record));
         if newest.id <= record.id {
             *newest = record;
-            return false;
+            return None;
         }
         self.breaks.retain(|other| other.key != key);
         self.breaks.truncate(BREAKS_KEPT - 1);
         self.breaks.push_front(OrderBreak { at: now, key, late: record, early: *newest });
-        true
+        Some(newest.id)
     }
 
     pub fn footprint(&self) -> usize {

@@ -1,13 +1,16 @@
 //! What an onlooker knows of a group: who read each partition when, and what was repeated or skipped. No part of Kafka
 //! reads it.
 
+use super::consumer::Consumer;
 use super::order::{Order, Seen};
-use super::{ByPartition, ConsumerId, Note, PartitionId, Time, World};
+use super::{ByPartition, ConsumerId, KeyId, Note, PartitionId, Record, Time, World};
 use std::collections::VecDeque;
+use std::num::NonZeroU32;
 use std::ops::Range;
 
 /// How long a delivery is remembered.
 pub const RECENT: Time = Time::seconds(1);
+pub const TRAY_KEPT: usize = 16;
 const RANGES_KEPT: usize = 32;
 /// More than a share group has members, each of which may be behind the others.
 const OVERTAKEN_KEPT: usize = 256;
@@ -21,6 +24,23 @@ pub struct Progress {
     pub history: VecDeque<Handover>,
     pub tally: Tally,
     pub order: Order,
+    /// Each consumer's last few records, in the order in which it processed them.
+    trays: Vec<VecDeque<Processed>>,
+    /// A consumer has begun or ceased to read a partition since the chronicle last looked.
+    pub(super) reassigned: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Processed {
+    pub id: u64,
+    pub key: KeyId,
+    pub typed: Option<NonZeroU32>,
+    pub partition: PartitionId,
+    pub offset: i64,
+    pub taken_up: Time,
+    pub again: bool,
+    /// The id of a later record of its key that was processed first.
+    pub overtaken_by: Option<u64>,
 }
 
 /// A group's place in one partition.
@@ -83,6 +103,15 @@ impl Cursor {
         self.skipped.iter().any(|offsets| offsets.contains(&offset))
     }
 
+    pub fn was_processed(&self, offset: i64) -> bool {
+        offset < self.reached && !self.skipped.iter().chain(&self.overtaken).any(|offsets| offsets.contains(&offset))
+    }
+
+    /// The consumers that read it. Only in a share group, or with `assign()`, are there several.
+    pub fn readers(&self) -> &[ConsumerId] {
+        &self.readers
+    }
+
     pub fn was_repeated(&self, offset: i64) -> bool {
         self.twice.iter().any(|offsets| offsets.contains(&offset))
     }
@@ -138,6 +167,10 @@ impl Progress {
         self.cursors.get(partition)
     }
 
+    pub fn tray(&self, consumer: ConsumerId) -> impl DoubleEndedIterator<Item = &Processed> {
+        self.trays.get(consumer.index()).into_iter().flatten()
+    }
+
     /// The time that partitions which once had a reader have spent without one, added up.
     pub fn time_unread(&self, now: Time) -> Time {
         let gaps = self.cursors.iter().filter_map(|(_, cursor)| cursor.unread_since);
@@ -161,7 +194,8 @@ impl Progress {
             let ranges = cursor.skipped.len() + cursor.twice.len() + cursor.overtaken.len();
             cursor.deliveries.len() * size_of::<Delivery>() + ranges * size_of::<Range<i64>>()
         });
-        self.cursors.footprint() + self.order.footprint() + lists.sum::<usize>()
+        let trays = self.trays.iter().map(VecDeque::len).sum::<usize>() * size_of::<Processed>();
+        self.cursors.footprint() + self.order.footprint() + trays + lists.sum::<usize>()
     }
 
     /// After the topics changed.
@@ -175,6 +209,7 @@ impl Progress {
     }
 
     pub(super) fn set_reading(&mut self, consumer: ConsumerId, partition: PartitionId, reads: bool, world: &World) {
+        self.reassigned = true;
         if !world.cluster.exists(partition) {
             return;
         }
@@ -228,21 +263,42 @@ impl Progress {
     }
 
     #[inline]
-    pub(super) fn process(&mut self, consumer: &str, at: PartitionId, offsets: Range<i64>, world: &mut World) {
+    pub(super) fn process(&mut self, consumer: &Consumer, at: PartitionId, offsets: Range<i64>, world: &mut World) {
         let count = (offsets.end - offsets.start) as u64;
         self.tally.processed += count;
         world.meter.total.consumed += count;
         world.effort += count / 16;
         let (partition, cursor) = (&world.cluster.partitions[at], &mut self.cursors[at]);
+        if self.trays.len() <= consumer.id.index() {
+            self.trays.resize_with(consumer.id.index() + 1, VecDeque::new);
+        }
+        let (tray, taken_up) = (&mut self.trays[consumer.id], world.now - Time::ms(consumer.settings.processing_ms));
         for offset in offsets {
             let first_time = cursor.count(offset, &mut self.tally);
             let Some(record) = partition.log.get(offset) else { continue };
             let seen = Seen { id: record.id, offset, partition: at, route: record.route };
-            self.tally.reordered +=
-                u64::from(first_time && self.order.check(partition.topic, record.key, seen, world.now));
+            let overtaken_by =
+                first_time.then(|| self.order.check(partition.topic, record.key, seen, world.now)).flatten();
+            self.tally.reordered += u64::from(overtaken_by.is_some());
+            if tray.len() == TRAY_KEPT {
+                tray.pop_front();
+            }
+            let Record { id, key, typed, .. } = *record;
+            tray.push_back(Processed {
+                id,
+                key,
+                typed,
+                partition: at,
+                offset,
+                taken_up,
+                again: !first_time,
+                overtaken_by,
+            });
             if record.typed.is_some() {
                 let (key, (topic, partition)) = (world.texts.text(record.key), world.cluster.name_of(at));
-                world.journal.write(world.now, Note::Read { consumer: consumer.into(), key, topic, partition, offset });
+                world
+                    .journal
+                    .write(world.now, Note::Read { consumer: consumer.name.clone(), key, topic, partition, offset });
             }
         }
     }

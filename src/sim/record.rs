@@ -44,7 +44,7 @@ pub enum RoutedBy {
     Spread(Spread),
 }
 
-#[derive(Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Key {
     pub text: String,
     pub serializer: Serializer,
@@ -86,8 +86,12 @@ impl Texts {
         self.keys.len() + 1
     }
 
+    pub fn spelling(&self, id: KeyId) -> Option<&str> {
+        self.key(id).map(|key| key.text.as_str())
+    }
+
     pub fn text(&self, id: KeyId) -> Option<String> {
-        self.key(id).map(|key| key.text.clone())
+        self.spelling(id).map(str::to_owned)
     }
 
     /// The id that this key has, or will get if it is sent next.
@@ -95,15 +99,20 @@ impl Texts {
         self.ids.get(&(serializer, text.into())).copied().unwrap_or(KeyId::new(self.keys.len() + 1))
     }
 
-    pub fn value(&self, record: &Record) -> Option<&str> {
-        record.typed.map(|number| &*self.values[number.get() as usize - 1])
+    /// The value that a record's `typed` refers to.
+    pub fn value(&self, typed: Option<std::num::NonZeroU32>) -> Option<&str> {
+        typed.map(|number| &*self.values[number.get() as usize - 1])
+    }
+
+    pub(super) fn check_room(&self, keys: &[Option<Key>]) -> Result<(), Refusal> {
+        let known = self.keys.len();
+        let new = keys.iter().flatten().filter(|key| self.id_of(&key.text, key.serializer).index() > known).count();
+        Limit::Keys.check(known + new)
     }
 
     /// Adds all of the keys or, if that would pass the limit, none.
     pub(super) fn intern(&mut self, keys: Vec<Option<Key>>) -> Result<Vec<KeyId>, Refusal> {
-        let known = self.keys.len();
-        let new = keys.iter().flatten().filter(|key| self.id_of(&key.text, key.serializer).index() > known).count();
-        Limit::Keys.check(known + new)?;
+        self.check_room(&keys)?;
         let intern = |key: Option<Key>| {
             let Some(key) = key else { return KeyId::NULL };
             *self.ids.entry((key.serializer, key.text.as_str().into())).or_insert_with(|| {

@@ -11,6 +11,7 @@ worded! {
         Limit { what: Limit, limit: usize },
         Turnover { limit: usize },
         Unknown { text: String },
+        UnknownBroker { broker: u32 },
         NameTaken { text: String },
         BadName { text: String, name: NameError },
         TopicCollides { text: String, other: String },

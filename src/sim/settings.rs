@@ -29,7 +29,7 @@ pub enum Kind {
     Text(&'static [&'static str]),
 }
 
-pub trait Settings: Clone + Default {
+pub trait Settings: Clone + Default + PartialEq {
     const TABLE: &[(&str, Kind)];
     fn get(&self, name: &str) -> String;
     fn set(&mut self, name: &str, text: &str) -> Option<()>;
@@ -220,6 +220,11 @@ settings! {
 }
 
 impl ProducerSettings {
+    /// Other clients always use their own partitioner.
+    pub fn uses_table(&self) -> bool {
+        self.client == Client::Java && self.partitioner == Partitioner::Category
+    }
+
     /// Java turns idempotence off by itself when `acks` or `retries` rule it out.
     pub fn idempotent(&self) -> bool {
         self.idempotence && self.acks == Acks::All && self.retries > 0

@@ -62,6 +62,18 @@ impl Population {
 }
 
 impl KeySource {
+    /// The first key that it gives, or `None` for null.
+    pub fn example(&self, serializer: Serializer) -> Option<String> {
+        let fewest = match self {
+            Self::Cycle(_) => Self::Cycle(1),
+            Self::Users(_) | Self::Zipf(_) => Self::Users(1),
+            Self::List(keys) => return keys.first().cloned(),
+            Self::Weighted(weights) => return weights.first()?.0.clone(),
+            Self::None | Self::Population(_) => self.clone(),
+        };
+        fewest.weights(serializer).ok()?.into_iter().next()?.0
+    }
+
     /// Generated keys are written in a form that the serializer takes.
     pub fn weights(&self, serializer: Serializer) -> Result<Weights, Refusal> {
         let numbered = |prefix: &str, first: u32, count: u32, weight: fn(u32) -> u64| {

@@ -1,13 +1,15 @@
 //! The script API, `window.partitionLab`: JSON in, JSON out, over the code that the page itself uses.
 
-use super::words::{Message, m, word};
-use super::{clock, host, lab, opening, worker};
+use super::browser::{host, worker};
+use super::state::{Arrival, Store, clock, opening};
 use crate::explain::picture;
+use crate::kafka::Worded;
 use crate::kafka::assignor::{self, Assignor, Request};
 use crate::kafka::json;
 use crate::kafka::{Client, MAX_PARTITIONS, Serializer};
 use crate::scenario::Scenario;
-use crate::sim::Time;
+use crate::sim::{Sim, Time};
+use crate::words::{Text, tr};
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
 use serde_json::Value;
@@ -17,13 +19,15 @@ use web_sys::Blob;
 /// The meter remembers ten minutes, so a long run is collected in parts.
 const SECONDS_PER_PART: i64 = 300;
 
-pub fn expose() {
+pub fn expose(store: Store) {
     type Call = dyn Fn(String, String, Option<Blob>) -> Result<JsValue, JsValue>;
-    host::expose(&Closure::<Call>::new(|name: String, json, file| call(&name, json, file)).into_js_value());
+    host::expose(
+        &Closure::<Call>::new(move |name: String, json, file| call(store.clone(), &name, json, file)).into_js_value(),
+    );
 }
 
-fn error(message: impl Into<String>) -> JsValue {
-    js_sys::Error::new(&message.into()).into()
+fn error(message: Text) -> JsValue {
+    js_sys::Error::new(&message.plain()).into()
 }
 
 fn later(task: impl Future<Output = Result<String, JsValue>> + 'static) -> Result<JsValue, JsValue> {
@@ -31,21 +35,21 @@ fn later(task: impl Future<Output = Result<String, JsValue>> + 'static) -> Resul
     Ok(wasm_bindgen_futures::future_to_promise(task).into())
 }
 
-fn call(name: &str, json: String, file: Option<Blob>) -> Result<JsValue, JsValue> {
+fn call(store: Store, name: &str, json: String, file: Option<Blob>) -> Result<JsValue, JsValue> {
     let answer = match name {
         "partition" => partition(&json),
         "assign" => assign(&json),
-        "scenario" => Ok(lab::read(|lab| lab.session.scenario().to_json())),
-        "stats" => Ok(stats().to_string()),
-        "load" => return later(async move { load(&json).await.map_err(error) }),
+        "scenario" => Ok(store.read(|state| state.session.scenario().to_json())),
+        "stats" => Ok(store.read(|state| stats(state.sim())).to_string()),
+        "load" => return later(async move { load(&store, &json).await.map_err(error) }),
         "simulate" => return later(async move { simulate(&json).await.map_err(error) }),
         _ => return later(async move { analyze_keys(&json, file).await }),
     };
     answer.map(JsValue::from).map_err(error)
 }
 
-fn parse<T: DeserializeOwned>(json: &str) -> Result<T, Message> {
-    json::from_str(json).map_err(|error| m!("error-argument", detail = error.to_string()))
+fn parse<T: DeserializeOwned>(json: &str) -> Result<T, Text> {
+    json::from_str(json).map_err(|error| tr!("error-argument", detail = error.text()))
 }
 
 /// The options of `partition` and `analyzeKeys`.
@@ -62,15 +66,15 @@ struct Routing {
 }
 
 impl Routing {
-    fn partitions(&self) -> Result<u32, Message> {
+    fn partitions(&self) -> Result<u32, Text> {
         let count = self.partitions.as_u64().and_then(|count| u32::try_from(count).ok());
         count
             .filter(|count| (1..=MAX_PARTITIONS).contains(count))
-            .ok_or_else(|| m!("keys-bad-partitions", limit = MAX_PARTITIONS))
+            .ok_or_else(|| tr!("keys-bad-partitions", limit = MAX_PARTITIONS))
     }
 }
 
-fn partition(json: &str) -> Result<String, Message> {
+fn partition(json: &str) -> Result<String, Text> {
     let routing: Routing = parse(json)?;
     let partitions = routing.partitions()?;
     let key = match routing.key {
@@ -78,14 +82,14 @@ fn partition(json: &str) -> Result<String, Message> {
         Value::String(key) => key,
         // A larger number has already lost digits in JavaScript.
         Value::Number(number) if number.as_i64().is_some_and(|n| n.unsigned_abs() < 1 << 53) => number.to_string(),
-        _ => return Err(m!("error-api-key")),
+        _ => return Err(tr!("error-api-key")),
     };
-    let bytes = routing.serializer.bytes(&key).map_err(|error| word(&error))?;
+    let bytes = routing.serializer.bytes(&key).map_err(|error| error.text())?;
     Ok(Value::from(routing.client.partition(&bytes, partitions)).to_string())
 }
 
 /// Leaves the assignor's own time in the User Timing entry `partitionLab.assign`.
-fn assign(json: &str) -> Result<String, Message> {
+fn assign(json: &str) -> Result<String, Text> {
     #[derive(Deserialize)]
     struct Input {
         assignor: Assignor,
@@ -95,45 +99,43 @@ fn assign(json: &str) -> Result<String, Message> {
     let Input { assignor, topics, members } = parse(json)?;
     let request = Request { topics, members };
     let started = host::now();
-    let assignment = assignor::assign(assignor, &request).map_err(|error| word(&error))?;
+    let assignment = assignor::assign(assignor, &request).map_err(|error| error.text())?;
     host::measure("partitionLab.assign", started, host::now());
     Ok(serde_json::to_string(&assignment.by_member()).unwrap_or_default())
 }
 
 /// A scenario may be given as an object or as its JSON.
-fn scenario(value: &Value) -> Result<Scenario, Message> {
-    Scenario::from_json(&json::text(value)).map_err(|error| word(&error))
+fn scenario(value: &Value) -> Result<Scenario, Text> {
+    Scenario::from_json(&json::text(value)).map_err(|error| error.text())
 }
 
-async fn load(json: &str) -> Result<String, Message> {
-    opening::open_plain(scenario(&parse(json)?)?, "", &|_| ()).await.map(|()| "null".into())
+async fn load(store: &Store, json: &str) -> Result<String, Text> {
+    opening::open(store, scenario(&parse(json)?)?, Arrival::default()).await.map(|()| "null".into())
 }
 
-fn stats() -> Value {
-    lab::read(|lab| {
-        let (sim, total) = (lab.sim(), &lab.sim().world.meter.total);
-        serde_json::json!({
-            "timeMs": sim.now().as_ms(),
-            "inFlight": picture::in_flight(sim),
-            "sent": total.sent,
-            "acked": total.acked(),
-            "failed": total.failed,
-            "consumed": total.consumed,
-        })
+fn stats(sim: &Sim) -> Value {
+    let total = &sim.world.meter.total;
+    serde_json::json!({
+        "timeMs": sim.now().as_ms(),
+        "inFlight": picture::in_flight(sim),
+        "sent": total.sent,
+        "acked": total.acked(),
+        "failed": total.failed,
+        "consumed": total.consumed,
     })
 }
 
-async fn simulate(json: &str) -> Result<String, Message> {
+async fn simulate(json: &str) -> Result<String, Text> {
     let input: Value = parse(json)?;
     let longest = Time::LIMIT.0 / 1_000_000;
     let seconds = input["seconds"].as_i64().filter(|seconds| (0..=longest).contains(seconds));
-    let seconds = seconds.ok_or_else(|| m!("error-api-seconds", limit = longest))?;
+    let seconds = seconds.ok_or_else(|| tr!("error-api-seconds", limit = longest))?;
     let mut session = opening::start(scenario(&input["scenario"])?).await?.unseen();
     let mut entries = Vec::new();
     while (entries.len() as i64) < seconds {
         session.seek(Time::seconds(seconds.min(entries.len() as i64 + SECONDS_PER_PART)));
         while !session.has_arrived() {
-            clock::work(&mut session, clock::SEEK_MS).map_err(|error| word(&error))?;
+            clock::work(&mut session, clock::SEEK_MS).map_err(|error| error.text())?;
             host::breathe().await;
         }
         let (world, done) = (&session.sim().world, Time::seconds(entries.len() as i64));
@@ -153,11 +155,11 @@ async fn simulate(json: &str) -> Result<String, Message> {
 }
 
 async fn analyze_keys(json: &str, file: Option<Blob>) -> Result<String, JsValue> {
-    let file = file.ok_or_else(|| error(m!("error-api-blob")))?;
+    let file = file.ok_or_else(|| error(tr!("error-api-blob")))?;
     let routing: Routing = parse(json).map_err(error)?;
     let (client, serializer, partitions) = (routing.client, routing.serializer, routing.partitions().map_err(error)?);
     let encoding = routing.encoding.unwrap_or_else(|| "utf-8".into());
     let request = worker::Request::Summary { encoding, client, serializer, partitions };
-    let bytes = worker::ask_bytes("api", &request, &file, |_| ()).await.map_err(error)?;
+    let bytes = worker::ask_bytes("api", &request, &file, Box::new(|_| ())).await.map_err(error)?;
     Ok(String::from_utf8_lossy(&bytes.to_vec()).into())
 }

@@ -1,54 +1,43 @@
-//! The page: the only code that touches the browser. Start with `lab`, the state, and `shell`, the layout.
+//! The page: the only code that touches the browser. Imports run one way:
+//! [`views`] → [`stage`] → [`components`] → [`state`] → [`browser`].
 //!
-//! Views are functions from the state to elements. They hold no rule of Kafka's, and change the simulation only
-//! through commands.
+//! Start with [`state::Action`], which lists everything that can happen, and [`views::App`].
 
 mod api;
-mod charts;
-mod clock;
-mod compose;
-mod dom;
-mod host;
-mod inspect;
-mod lab;
-mod menus;
-mod opening;
-mod region;
-mod saving;
-mod selection;
-mod shell;
-mod shortcuts;
-mod stage;
-mod transport;
-mod views;
-mod why;
-mod widgets;
-mod words;
-pub mod worker;
+pub mod browser;
+pub mod components;
+pub mod stage;
+pub mod state;
+pub mod views;
 
-use wasm_bindgen::JsCast;
+use browser::{address, host};
+use state::{Action, State, Store};
+use views::{App, AppProps};
 
 pub fn start() {
-    std::panic::set_hook(Box::new(|panic| host::fail(&panic.to_string())));
-    lab::spawn(async {
-        if let Err(cause) = words::load(words::preferred_language()).await {
-            return host::fail(&cause);
+    // Yew would replace a hook that was set in any other way.
+    yew::set_custom_panic_hook(Box::new(|panic| host::fail(&panic.to_string())));
+    wasm_bindgen_futures::spawn_local(async {
+        let early = host::take_over().await;
+        let store = Store::new(State::resumed(&early, address::is_embedded()));
+        let Some(root) = gloo::utils::document().get_element_by_id("app") else { return };
+        yew::Renderer::<App>::with_root_and_props(root, AppProps { store: store.clone() }).render();
+        store.connect().await;
+        if early.submitted {
+            store.dispatch(Action::Send);
         }
-        let Some(root) = host::find("#app") else { return };
-        let props = region::Props { view: shell::view, pace: region::Pace::Still, after: None };
-        yew::Renderer::<region::Region>::with_root_and_props(root, props).render();
-        if let Err(message) = saving::restore().await {
-            lab::update(&mut |lab| lab.complain(message.clone()));
-        }
-        host::listen("hashchange", |_| lab::attempt(opening::open_address()));
-        host::listen("pagehide", |_| lab::with(saving::save));
-        host::listen("keydown", |event| shortcuts::pressed(event.unchecked_ref()));
-        host::listen("resize", |_| stage::measure());
         host::breathe().await;
         // A focused field would take a lesson's shortcuts, or pull an embedding page to this frame.
-        if let Some(key) = host::find("#key").filter(|_| lab::read(|lab| !lab.embedded && lab.course.is_none())) {
-            let _ = key.unchecked_into::<web_sys::HtmlElement>().focus();
-        }
-        api::expose();
+        host::restore_focus(store.read(|state| !state.embedded && state.course.is_none()));
+        api::expose(store);
     });
+}
+
+/// The first screen as HTML, which the build puts into `index.html`.
+#[cfg(feature = "prerender")]
+pub fn first_screen(language: &str) -> std::io::Result<String> {
+    let store = Store::new(State::new(language));
+    let renderer = yew::LocalServerRenderer::<App>::with_props(AppProps { store }).hydratable(false);
+    let runtime = tokio::runtime::Builder::new_current_thread().build()?;
+    Ok(tokio::task::LocalSet::new().block_on(&runtime, renderer.render()))
 }

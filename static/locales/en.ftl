@@ -1,4 +1,4 @@
-# Text between backticks is shown as code.
+# Text between backticks is code. ⟨shown|id⟩ is a term, which the message term-id defines.
 
 ## The page
 
@@ -20,7 +20,6 @@ cancelled = Cancelled.
 replaying = Replaying { $at } of { $target }
 apply = Apply
 add = Add { $what }
-remove-what = Remove { $what }
 open = Open
 open-what = Open { $what } in the Playground
 copy = Copy
@@ -31,6 +30,37 @@ none = none
 nobody = nobody
 seconds = { $seconds } s
 null-key = no key
+opening = Opening…
+close = Close
+nothing = nothing
+milliseconds = { $ms } ms
+per-second = { $rate }/s
+and-more = and { $count } more
+more-topics = and { $count } more { $count ->
+        [one] topic
+       *[other] topics
+    }
+more-partitions = and { $count } more { $count ->
+        [one] partition
+       *[other] partitions
+    }
+more-consumers = and { $count } more { $count ->
+        [one] consumer
+       *[other] consumers
+    }
+unapplied = Not applied yet.
+discard = Discard
+differs = differs
+welcome-overview = ⟨Kafka|kafka⟩ splits a stream into ⟨partitions|partition⟩: many readers share the work, and each ⟨key|key⟩ stays in order.
+welcome-producer = Records wait in batches, one queue for each ⟨partition|partition⟩. All the queues share one buffer.
+welcome-replicas = Several brokers keep copies of a ⟨partition|partition⟩. One leads, and the others follow its log.
+welcome-group = A coordinator and the members agree on who reads each ⟨partition|partition⟩. Time runs to the right.
+start-here = New to Kafka? Start here
+term-kafka = A system that keeps streams of records, which some programs write and others read.
+term-partition = One of a topic's logs. Each numbered lane on the stage is one.
+term-key = A label on a record, such as a user's name. It decides the partition, and it is the bold word on a chip.
+term-watermark = The offset up to which every in-sync replica has the log. It is the dashed line.
+term-isr = The replicas that keep up with the leader. One of them takes over if it fails.
 
 ## Saving and sharing
 
@@ -51,7 +81,7 @@ share-imported = This run holds keys from your file. Anyone with the link or fil
 clock = Clock
 play = Play
 pause = Pause
-step = Step forward
+step = Next event
 step-back = Step back
 next-timer = Next timer
 speed = Speed
@@ -64,7 +94,7 @@ forked = You changed the past, so what was to come is dropped. Undo brings it ba
 resting = waiting for you
 slowed = heavy: clock slowed
 shortcut-play = Play or pause
-shortcut-step = Step forward
+shortcut-step = Next event
 shortcut-back = Step back
 shortcut-timer = Skip to the next timer
 shortcut-faster = Faster
@@ -81,22 +111,26 @@ shortcuts-hint = Single keys are off while a field has focus. Outside a lesson, 
 
 ## Composing a record
 
-compose = Produce
 key = Key
 key-placeholder = type anything
 no-key = No key
-try-key = Try this one
+try-key = Send a sample key
 value = Value
 send = Send
-preview = → partition { $partition }
-preview-stale = of the { $known } it knows so far
+preview = partition { $partition }
+preview-stale = It knows of only { $known } so far.
+preview-blocked = `send()` is blocked, so this record must wait.
+preview-no-broker = No broker can be reached, so `send()` would block.
+preview-buffer-full = The buffer is full, so `send()` would block.
 empty-key = for the empty key
-send-paused = The clock is paused. Press play to see records move.
-more-fields = More fields
+send-paused = Paused. Press play to send it on.
+send-it = Send it
+more = More
 explicit-partition = Explicit partition (optional)
 timestamp = Timestamp in ms (optional)
 serializer = Serializer
-need-producer = Add a producer and a topic on the stage to send records.
+need-producer = Add a producer in the overview first.
+need-topic = Add a topic in the overview first.
 producer = Producer
 topic = Topic
 partition = Partition
@@ -118,23 +152,48 @@ client-sarama = Sarama (Go)
 client-sarama-reference = Sarama, reference hash
 client-kafka-go-hash = kafka-go, Hash balancer
 client-franz-go = franz-go
-partitioner-default = Default (3.3 and later)
-partitioner-default-2-4 = Default of 2.4–3.2
-partitioner-default-2-3 = Default up to 2.3
+partitioner-default = Java default
+partitioner-default-2-4 = Java default of 2.4–3.2
+partitioner-default-2-3 = Java default up to 2.3
 partitioner-round-robin = RoundRobinPartitioner
 partitioner-round-robin-double-call = RoundRobin of 2.4–3.9.1 (faulty)
 partitioner-random = Custom: random
 partitioner-category = Custom: category table
+category-table = Category table
+edit-table = Edit the table
+why-table = A listed key goes to its row's partitions. Every other key is hashed over the last row's.
+table-off = This table is not in use. Apply switches it on.
 row-keys = Keys of row { $row }
 row-partitions = Partitions of row { $row }
 pool-partitions = Partitions for all other keys
 other-keys = All others, by hash
-categories-hint = Separate with commas. Several partitions, such as 0-3, split a key. Apply to get more rows.
+categories-hint = Separate with commas. Several partitions, such as 0-3, split a key.
+working-hash = { $function } hash
+working-modulo = remainder of ÷ { $partitions }
+working-filled = { $bytes } of { $quota }
+working-table = a table of { $count } { $count ->
+        [one] row
+       *[other] rows
+    }
+working-others = all others
+working-explicit = the record names its own partition
+working-sticky-bytes = stays on one partition until it has had its fill
+working-sticky-franz = stays on one partition until it has had its fill
+working-sticky-batch = stays on one partition until its batch leaves
+working-sticky-time = stays on one partition for a few milliseconds
+working-rotation = each partition in turn
+working-blind-rotation = each partition in turn
+working-round-robin = each partition in turn
+working-double-call = in turn, but a new batch skips one
+working-random = any partition, at random
 
 ## Traffic
 
 traffic = Traffic
-traffic-running = Traffic: { $rate } a second
+traffic-of = Traffic of { $producer }
+why-traffic = The application calls `send()` by itself: steadily, or in one burst.
+to-topic = To topic
+another-topic = Another topic
 key-source = Keys
 source-users = N users, evenly
 source-zipf = N users, Zipf
@@ -147,11 +206,11 @@ source-surnames = Chinese surnames
 source-song = Song dynasty (赵 is 30%)
 source-weighted = My own weights
 key-list = List, separated by commas
-key-count = N
+key-count = How many keys
 weights = One key and its weight a line
 surnames-approximate = Approximate. The order and the top three counts are the Ministry of Public Security's (2007); most other counts are estimated.
 surnames-short = Surname counts are approximate.
-value-bytes = Value size in bytes
+value-bytes = Value bytes
 rate = Records a second
 start-traffic = Start
 stop-traffic = Stop
@@ -161,12 +220,61 @@ burst = Burst
 ## The stage
 
 stage = Stage
-producers = Producers
-topics = Topics
-groups = Consumer groups
+lenses = View of the stage
+lens-overview = Overview
+lens-producer = Inside the producer
+lens-replicas = Replicas
+lens-group = Inside the group
+about-producer = Of producer
+about-replicas = Of partition
+about-group = Of group
+look-inside = Look inside
+colour = Colour
+colour-key = by key
+colour-owner = by owner
+topic-detail = topic, { $count } { $count ->
+        [one] partition
+       *[other] partitions
+    }
+group-kind-consumer = consumer group
+group-kind-share = share group
+assigned-by = { $assignor } assignor
+rebalancing = rebalancing
+unowned = no owner:
+subscribes = subscribes to
+owns = owns
+consumer-is = { $consumer } ({ $letter }): { $summary }
+add-consumer-to = Add a consumer to { $group }
+add-topic-to = Subscribe { $consumer } to another topic
+drop-topic = Unsubscribe { $consumer } from { $topic }
+tray-title = What it processed last, oldest first, of { $count } in all
+trait-overtook = overtook
+trait-late = late
+trait-again = again
+trait-skipped = skipped
+legend-position = read up to here
+legend-commit = last commit
+cursor = { $group } reads offset { $position } next.
+cursor-ahead = { $group } reads offset { $position } next, but has committed only { $commit }. A crash would repeat the records between.
+leader-is = leader { $health }
+grid-title = Lag by partition
+grid-scale = Unread:
+grid-letters = Letters are owners.
+grid-healthy = { $group } keeps up with every partition.
+grid-lagging = { $count ->
+        [one] 1 partition lags
+       *[other] { $count } partitions lag
+    }: { $partitions }.
+grid-one-owner = { $count ->
+        [one] 1 partition lags: { $partitions }. It belongs
+       *[other] { $count } partitions lag: { $partitions }. All belong
+    } to { $letter }, { $consumer }.
 sent-count = { $count } sent
+sending-rate = { $count } a second
+acknowledged-count = { $count } acknowledged
+blocked-memory = blocked: no buffer
+blocked-metadata = blocked: no metadata
 failed-count = { $count } failed
-read-count = { $count } read
 unread-count = { $count } unread
 lost-count = { $count } lost
 twice-count = { $count } twice
@@ -178,26 +286,53 @@ partition-count = { $count ->
         [one] 1 partition
        *[other] { $count } partitions
     }
-buffer-used = buffer { $used }% full
-blocked = send() is blocked
 broker = Broker { $broker }
+brokers = Brokers
+broker-is = Broker { $broker }: { $health }
+fault-none = healthy
 fault-hang = hung
 fault-slow = +{ $ms } ms
 fault-crash = crashed
 fault-shutdown = shut down
 fault-starting = starting
 no-leader = No leader
-no-leader-short = none
 by-broker = By broker
-heat-legend = Each cell is a partition, with its reader in { $group }.
 record-title = { $key } at offset { $offset }
 skip-wait = { $what } Click to skip the wait.
+timer = { $owner }: { $what }
+timer-max-block-ms = the send gives up
+timer-linger-ms = the batch leaves
+timer-request-timeout-ms = the request times out
+timer-delivery-timeout-ms = the oldest batch fails
+timer-metadata-max-age-ms = notices the change
+timer-broker-session-timeout-ms = the controller misses it
+timer-broker-heartbeat-interval-ms = serves again
+timer-leader-imbalance-check-interval-seconds = leads its partitions again
+timer-unclean-leader-election-interval-ms = an unclean election
+timer-replica-lag-time-max-ms = falls out of sync
+timer-log-retention-check-interval-ms = old records are deleted
+timer-group-initial-rebalance-delay-ms = the first assignment
+timer-group-share-record-lock-duration-ms = a lock expires
+timer-session-timeout-ms = a missing member is dropped
+timer-group-consumer-session-timeout-ms = a missing member is dropped
+timer-group-share-session-timeout-ms = a missing member is dropped
+timer-max-poll-interval-ms = must poll by then
+timer-rebalance-timeout = stops waiting for members
+timer-commit-retries = stops trying to commit
+timer-heartbeat-interval-ms = its next heartbeat
+timer-group-consumer-heartbeat-interval-ms = its next heartbeat
+timer-group-share-heartbeat-interval-ms = its next heartbeat
+timer-fetch-max-wait-ms = its next fetch
+timer-auto-commit-interval-ms = commits
+timer-restart = starts again
+timer-app-processing-ms = finishes its last poll
 status-idle = idle
 status-joining = joining
 status-evicted = evicted
 life-stalled = stalled
 life-crashed = crashed
 life-closed = closed
+life-removed = removed
 life-failed = threw an exception
 wait-max-block-ms = `max.block.ms`: then the blocked `send()` gives up, and its record fails.
 wait-linger-ms = `linger.ms`: the batch waits for more records before it leaves.
@@ -226,18 +361,110 @@ wait-auto-commit-interval-ms = `auto.commit.interval.ms`: then its positions are
 wait-restart = The process is restarting.
 wait-app-processing-ms = `app.processing.ms`: the application is working through its last poll, and polls again only then.
 
+## The close-ups
+
+application = Your application
+shared-buffer = Shared buffer
+buffer-batches-free = { $free } of { $count } { $count ->
+        [one] batch
+       *[other] batches
+    } free
+buffer-bytes-free = { $free } free
+batches-heading = Batches by partition, oldest at the right. Dashed ones have left.
+requests-heading = Requests and answers
+queue-empty = empty
+queue-starved = empty: `send()` cannot reach it
+queue-in-flight = its batches are in unanswered requests
+queue-sticks = sticks here
+queue-sticky = sticks here: { $bytes } of { $quota }
+link-idle = idle
+link-flowing = sent and answered
+link-down = no connection
+link-nowhere = no leader to send to
+link-unanswered = { $count } sent, none answered
+link-rate = { $count } acknowledged a second
+role-leader = leader
+role-in-sync = follower, in sync
+role-out-of-sync = out of sync
+copies = copies
+replicas-read = read { $read } of { $count }
+replicas-behind = { $count } behind
+replicas-in-sync = ⟨In sync|isr⟩: { $brokers }
+replicas-too-few = ⟨In sync|isr⟩: { $brokers }. That is under `min.insync.replicas` ({ $minimum }).
+watermark-here = ⟨High watermark|watermark⟩: consumers read up to here
+watermark-earlier = The ⟨high watermark|watermark⟩ is further back
+cut-lost = { $count } acknowledged, and lost
+cut-unacknowledged = { $count } cut off, never acknowledged
+one-replica = This partition has no copy, so it is offline whenever its broker is.
+see-failover = See one that has
+coordinator = Coordinator
+phase-empty = No members
+phase-stable = Stable
+phase-preparingrebalance = Preparing a rebalance
+phase-completingrebalance = Completing the rebalance
+phase-assigning = A new target is due
+phase-reconciling = Reconciling
+brief-empty = Empty
+brief-stable = Stable
+brief-preparingrebalance = Preparing
+brief-completingrebalance = Completing
+brief-assigning = Assigning
+brief-reconciling = Reconciling
+phase-generation = Stable, generation { $epoch }
+phase-epoch = Stable, epoch { $epoch }
+phase-awaiting = { $phase }: waiting for { $who }
+phase-waiting = Waiting for { $who }
+phase-gathering = Waiting for more members to arrive
+doing-reading = reading { $partitions }
+doing-nothing = no partition
+doing-outside = outside the group
+doing-busy = busy with its last poll
+doing-busy-brief = busy
+doing-rejoined = rejoined; still reading { $partitions }
+doing-gave-up = gave up { $partitions }; waiting
+doing-joined = joined; waiting
+doing-waiting = waiting
+doing-assigning = assigns
+doing-evicted = out of the group, and does not know yet
+signal-join = JoinGroup
+signal-joined = all have joined
+signal-sync = SyncGroup
+signal-synced = SyncGroup: the new owners
+signal-leave = LeaveGroup
+signal-rejoin = Heartbeat: rejoin!
+signal-hello = Heartbeat: I join
+signal-goodbye = Heartbeat: I leave
+signal-assignment = Heartbeat: your partitions
+signal-released = Heartbeat: I let go
+legend-heartbeat = a heartbeat
+widened = { $duration }, widened
+who-reads = Who reads each partition
+who-locks = Locks now, by offset
+lock-behind = behind the group
+lock-held = locked by { $letter } for { $left }, delivery { $deliveries }
+lock-released = free again
+lock-accepted = accepted
+lock-archived = given up
+lock-new = not handed out
+style-eager = eager protocol
+style-cooperative = cooperative protocol
+style-mixed = some members eager, some cooperative
+style-kip-848 = KIP-848 protocol
+style-share = share group
+
 ## Why? for records
 
 why = Why?
 explanation = Explanation
-deselect = Back to the next record
 journal = What happened
-events = Events
 journal-empty = Nothing yet. Records that you type, rebalances and faults are told here.
-tour-title = Start here
-tour-key = Type a key and press Send. The key's hash picks the partition, exactly as in a real client.
-tour-log = The record joins that partition's log, then follows the line to the one consumer that owns it. The upright marker shows how far the group has read.
-tour-select = Click anything on the stage to see why it is so, and to change it.
+journal-earlier = { $count } earlier { $count ->
+        [one] event is
+       *[other] events are
+    } left out. Rewind to see { $count ->
+        [one] it
+       *[other] them
+    }.
 next-record = The next record
 no-bytes = (none)
 step-bytes = { $count ->
@@ -248,7 +475,10 @@ step-hash = { $function } hash
 step-mask = Clear the sign bit
 step-abs = Absolute value
 step-unsigned = Read as unsigned
-step-modulo = Modulo the { $count } partitions
+step-modulo = Modulo { $count } { $count ->
+        [one] partition
+       *[other] partitions
+    }
 result-partition = Partition { $partition }
 route-hash = The same key gives the same partition, as long as the count stays the same.
 route-explicit = The record names its partition. That beats every partitioner and the key.
@@ -258,10 +488,16 @@ route-pooled = The category table does not list this key, so it goes to the pool
 route-key-ignored = The key is stored, but this partitioner does not look at it.
 route-empty-as-null = librdkafka's default treats the empty key as no key.
 route-empty-key = The empty string is a key like any other. Tick “No key” to send none at all.
-route-out-of-range = The producer knows of only { $count } partitions. `send()` will block for `max.block.ms` ({ $ms } ms) waiting for more, then fail.
+route-out-of-range = The producer knows of only { $count } { $count ->
+        [one] partition
+       *[other] partitions
+    }. `send()` will block for `max.block.ms` ({ $ms } ms) waiting for more, then fail.
+holder = { $count ->
+        [0] { $consumer } holds it for { $group }.
+       *[other] { $consumer } is one of several that hold it for { $group }.
+    }
 route-stale = The topic has { $count } partitions, but this producer still knows of { $known }. Skip its `metadata.max.age.ms` wait to see the change.
 route-sticky-bytes = This partition has taken { $bytes } of { $size } bytes so far.
-route-reader = { $consumer } reads it for { $group }.
 spread-sticky-bytes = Nothing is hashed. The producer sticks to one random partition until it has taken `batch.size` bytes, then draws again, favouring short queues.
 spread-sticky-batch = Nothing is hashed. The producer sticks to one partition until its batch is full or sent, then moves to a different one at random.
 spread-sticky-time = Nothing is hashed. librdkafka keeps one random partition for `sticky.partitioning.linger.ms`, then draws again.
@@ -271,9 +507,8 @@ spread-blind-rotation = Nothing is hashed. Records take all partitions in turn, 
 spread-round-robin = Each partition gets one record per cycle. A real producer's order within the cycle may differ.
 spread-double-call = KAFKA-9965: when a record opens a batch, the producer asks the partitioner twice and discards the first answer. With an even count, half the partitions starve.
 spread-random = Nothing is hashed. Each record goes to a random partition that has a leader.
-last-send = Last outcome:
+last-send = Last outcome: { $outcome }
 offset = Offset
-timestamp-kind = { $clock }
 key-size = Key bytes
 value-size = Value bytes
 generated-value = (generated)
@@ -281,12 +516,20 @@ record-gone = The lab no longer remembers this record in detail. Rewind to see i
 record-uncommitted = It is above the high watermark ({ $watermark }): not every in-sync replica has it, so consumers cannot see it yet.
 outcome-acknowledged = Acknowledged after { $ms } ms, with `acks={ $acks }`.
 outcome-unconfirmed = With `acks=0` the producer expects no answer, so it never learns the offset or the broker's timestamp.
-fate-read = { $group } has read it. It stays in the log.
-fate-unread = { $group } has not read it.
+fate-read = { $group } has processed it. It stays in the log.
+fate-unread = { $group } has not processed it yet.
 fate-twice = { $group } processed it more than once: a consumer went back to the committed offset, or to a seek.
-fate-skipped = { $group } skipped it: a consumer started, or committed, beyond it.
+fate-skipped = { $group } has gone past it without processing it.
 fate-settled = { $group } has settled it.
-fate-shared = { $group }: { $state }, delivery count { $deliveries }.
+fate-locked = { $group }: it is locked for { $consumer }, in delivery { $deliveries }.
+fate-released = { $group }: it is free again after { $deliveries } { $deliveries ->
+        [one] delivery
+       *[other] deliveries
+    }, and goes to the next consumer that asks.
+fate-archived = { $group } has given it up after { $deliveries } { $deliveries ->
+        [one] delivery
+       *[other] deliveries
+    }.
 failure-buffer-exhausted = BufferExhaustedException: no buffer memory came free within `max.block.ms` ({ $ms } ms).
 failure-no-such-partition = TimeoutException: partition { $partition } was still not among the topic's { $partitions } after `max.block.ms` ({ $ms } ms).
 failure-no-broker = TimeoutException: no broker gave the topic's metadata within `max.block.ms` ({ $ms } ms).
@@ -313,7 +556,7 @@ failed = Failed
 pending = Pending
 buffer = Buffer
 buffer-free = Free buffer
-outcomes = Recent outcomes
+head-outcomes = Recent outcomes
 remove-producer = Remove producer
 why-broker-healthy = It stores what is sent to the partitions that it leads, and copies the ones that it follows.
 why-broker-hung = Its disk hangs, so it neither writes nor answers. It still sends heartbeats, so no election replaces it.
@@ -337,8 +580,14 @@ slow-ms = Delay in ms
 slow-down = Slow it
 cluster-settings = Cluster settings
 add-broker = Add a broker
-why-topic = A topic is { $count } separate logs, with a replication factor of { $replicas }. Order holds inside a partition, never across them.
-why-topic-balance = So far the busiest holds { $ratio } the mean, and { $empty } are empty.
+why-topic = This topic is { $count ->
+        [one] one log
+       *[other] { $count } separate logs
+    }, with a replication factor of { $replicas }. Order holds inside a partition, never across them.
+why-topic-balance = So far the busiest holds { $ratio } the mean, and { $count } { $count ->
+        [one] is
+       *[other] are
+    } empty.
 new-topic = New topic
 why-new-topic = A name may hold ASCII letters, digits, `.`, `_` and `-`. Partitions can be added later, but never removed.
 topic-name = Name
@@ -348,9 +597,13 @@ topic-settings = Topic settings
 grow-to = New partition count
 add-partitions = Add partitions
 cannot-shrink = The count can only go up.
-moves = With { $partitions } partitions, { $moved } of { $count } keys ({ $share }) would move. Their old records stay where they are.
+moves = With { $partitions } partitions, { $moved } of { $count } { $count ->
+        [one] key
+       *[other] keys
+    } ({ $share }) would move. Their old records stay where they are.
 moves-unknown = No key is being hashed yet. Send some to see which would move.
 why-leaderless = No replica qualifies as leader, so nothing can be written or read. Keyed records still choose it, and wait.
+why-leader-down = Its leader, broker { $broker }, has crashed. Nothing can be written or read until the controller notices.
 why-leaderless-unclean = No running replica is known to hold every acknowledged record, so it has no leader. An unclean election would take one that may lack some.
 why-under-minimum = Only { $count } in sync, under `min.insync.replicas` ({ $minimum }): `acks=all` is refused, and the high watermark stands still.
 why-watermark = { $count ->
@@ -378,7 +631,7 @@ grant-run = Range splits each topic by itself, in order of member id. Of { $part
         [one] 1 partition
        *[other] { $partitions } partitions
     }, subscriber { $seat } of { $subscribers } gets P{ $first } to P{ $last }.
-grant-dealt = Round robin deals all partitions around the { $members } members in order of member id, passing over those not subscribed. Card { $card } fell to seat { $seat }.
+grant-dealt = Round robin deals all partitions around the members ({ $members } here) in order of member id, passing over those not subscribed. Card { $card } fell to seat { $seat }.
 grant-kept = It owned this partition before, and balance did not need it moved.
 grant-below-quota = The partition was free, and this member had fewer than its fair share of { $quota }.
 grant-extra = Every member gets { $quota }, and this partition was one of those left over.
@@ -413,6 +666,7 @@ assignor-server-range = The broker's `range` cuts each topic into runs, one per 
 assignor-share = The share assignor lets several members hold one partition.
 protocol-eager = Eager: every member gives up everything, then waits for the slowest to rejoin.
 protocol-cooperative = Cooperative: members keep reading. Only the partitions that move pause, over two rebalances. A busy member needs several polls for each.
+protocol-mixed = Members differ. Those that list only `cooperative-sticky` keep reading in a rebalance, and the others give up everything.
 protocol-kip-848 = KIP-848: the broker assigns, and nobody waits for the whole group. A partition pauses until its old owner has let go, and its new one has heard so in a heartbeat.
 protocol-share = Records are locked for one consumer until they are accepted, released or rejected: by default a whole producer batch at a time. Order is not kept.
 coordinator-serving = Broker { $broker } is its coordinator, since it leads the group's partition of `__consumer_offsets`.
@@ -437,6 +691,7 @@ archived = Archived
 assignment = `assignment()`
 in-hand = Polled, not yet processed
 offsets = Offsets
+members = Members
 order-broke = Order broke for { $key }: { $late } was sent before { $early }, but processed after it.
 order-kept = Every key has been processed in order.
 order-split = The key is split over several partitions.
@@ -447,11 +702,14 @@ order-route-changed = They were routed by different clients, tables or partition
 order-retried = A retry, or another producer, wrote the later one first.
 order-shared = Share consumers work on one partition side by side.
 order-reread = A consumer went back for a record that had been skipped.
-why-owner = { $count ->
-        [one] It reads one partition for its group.
-       *[other] It reads { $count } partitions for its group.
-    }
-why-sharer = It takes records from partitions that other members may hold too: { $count }.
+why-owner = It holds { $count ->
+        [one] one partition
+       *[other] { $count } partitions
+    } for its group.
+why-sharer = It takes records from { $count ->
+        [one] one partition
+       *[other] { $count } partitions
+    }, which other members may hold too.
 why-no-coordinator = It cannot reach its group's coordinator. It reads on where it can, but cannot join or commit.
 why-commit-stuck = It commits before it rejoins, and that fails again and again. Kafka's consumer does this after a topic that it reads is deleted.
 why-joining = `assignment()` is empty until `poll()` completes the join and the group hands it partitions.
@@ -459,14 +717,29 @@ why-idle = It is idle. A partition has one owner in a group, and its topics have
         [one] 1 partition
        *[other] { $total } partitions
     } for { $rivals } subscribers. It is a standby until one leaves or partitions are added.
-why-idle-range = It is idle, though there are { $total } partitions for { $rivals } members. Range splits each topic by itself, and no topic has more than { $most }, so the same first members get them all. Try `{ $other }`.
-why-idle-stale = It is idle for now. Some partitions of its topics have no owner, because the group has not noticed them yet.
+why-idle-range = It is idle, though there are { $total } partitions for { $rivals } members. Range splits each topic by itself, and each of its topics has fewer partitions (at most { $most }) than subscribers, so the first members get them all. Try `{ $other }`.
+why-idle-uneven = It is idle, though its topics have { $total } { $total ->
+        [one] partition
+       *[other] partitions
+    } for { $rivals } { $rivals ->
+        [one] subscriber
+       *[other] subscribers
+    }. The assignor gave them all to other members.
+why-idle-assign = It is idle: none of the partitions that it named in `assign()` exists.
+why-dropped = It is no longer a member of its group, and learns so in its next `poll()`.
+why-idle-stale = It is idle for now. Some partitions of its topics have no owner, because the group's metadata is older than they are.
 why-no-topics = It is idle: its subscription covers no topic that exists. A pattern must match a whole name.
 why-unsubscribed = It has no subscription. `poll()` would throw `IllegalStateException`, so it does not poll.
 why-assign = It reads what it named in `assign()`. It joins no group and never rebalances, so others may read the same partitions.
-why-evicted = Up to { $records } records a poll at { $each } ms each took longer than `max.poll.interval.ms` ({ $ms } ms), so it has left the group. It works on, and whoever gets its partitions starts from the last commit.
+why-evicted = Up to { $records } { $records ->
+        [one] record
+       *[other] records
+    } a poll at { $each } ms each took longer than `max.poll.interval.ms` ({ $ms } ms), so it has left the group. It works on, and whoever gets its partitions starts from the last commit.
 why-stalled = Its application is stuck and does not call `poll()`. Heartbeats go on in the background, so the group still trusts it.
-why-stalled-out = Its application is stuck, and has not called `poll()` for `max.poll.interval.ms`. It has left the group.
+why-stalled-alone = Its application is stuck and does not call `poll()`. No group counts on it.
+why-stalled-out = Its application is stuck and does not call `poll()`. It is out of the group.
+why-stalled-static = Its application is stuck, and its heartbeats have stopped. As a static member, it keeps its place until its session expires.
+why-subscription = A consumer is given only partitions of the topics that it subscribes to.
 why-crashed = It died without leaving or committing. The next owner starts from the last commit.
 why-crashed-sharing = It died without leaving. Its connections closed, so the broker freed its locked records at once.
 why-closed = It called `close()`, and gave up its partitions.
@@ -519,6 +792,7 @@ resume = Resume
 seek = Seek
 seek-now = seek()
 subscription = Subscription
+change-subscription = Change subscription
 subscription-topics = A list of topics
 subscription-pattern = A pattern (Java)
 subscription-re2j = A pattern (RE2/J, on the broker)
@@ -537,33 +811,49 @@ unsubscribe-first = Call unsubscribe() first
 ## Charts
 
 charts = Charts
-chart-skew = Skew
-chart-time = Over time
-chart-ownership = Ownership
-chart-describe = --describe
-chart-code = Code
-chart-table = Table
+as-text = As text
+log = Log
+drawer-tabs = Contents
+waits = Waits
+drawer-skew = Skew
+drawer-time = Over time
+drawer-ownership = Ownership
+drawer-describe = --describe
+drawer-code = Code
+drawer-table = Table
 busiest-over-mean = busiest ÷ mean
-empty-partitions = empty partitions
-bar-title = Partition { $partition }: { $share } of the load, from { $count } keys: { $keys }
-skew-label = Load per partition. The busiest has { $ratio } the mean, and { $empty } are empty.
+empty-partitions = empty { $count ->
+        [one] partition
+       *[other] partitions
+    }
+bar-title = Partition { $partition }: { $share } of the load, from { $count } { $count ->
+        [one] key
+       *[other] keys
+    }: { $keys }
+skew-label = Load per partition. The busiest has { $ratio } the mean, and { $count } { $count ->
+        [one] is
+       *[other] are
+    } empty.
 skew-empty = Send records or start traffic to see how the load falls.
-skew-by-weight = By the traffic's weights; the line is the mean.
-skew-observed = By the records in the logs; the line is the mean.
+skew-by-weight = { $topic }, by the traffic's weights. The line is the mean.
+skew-observed = { $topic }, by the records in its logs. The line is the mean.
 collisions = Keys that collide: { $list }
+collision = { $keys } in { $partition }
 time-empty = The charts begin after the first second.
 time-acked = Acknowledged a second
 time-failed = Failed a second
 time-lag = Lag (unread)
+time-top = top: { $top }
 time-legend = Up to the last 60 seconds. A red line marks a fault.
-nobody-for = Nobody, for { $seconds } s
+nobody-for = nobody reads for { $duration }
 ownership-summary = { $group }: { $moved } moved, { $paused } paused, { $seconds } s unread in all. Stripes: nobody was reading.
+ownership-share = Several members of a share group hold each partition. Inside the group shows who has locked which records.
 describe-share = `kafka-consumer-groups` does not describe share groups. Select a record to see its state and delivery count.
 describe-no-coordinator = The group has no coordinator, so `kafka-consumer-groups` waits and then times out.
 table-reader = { $consumer }, { $count } unread
 head-partition = Partition
+head-consumer = Consumer
 head-partitions = Partitions
-head-targets = Partitions
 head-keys = Keys
 head-key = Key
 head-memory = Memory
@@ -587,7 +877,7 @@ head-open = Playground
 
 plan = Plan it for me
 plan-title = A category plan
-plan-needs-traffic = The planner works from key weights. Start steady traffic to this topic first.
+plan-needs-traffic = The planner works from key weights. Start steady traffic with keys to this topic first.
 plan-needs-java = Applying it switches the client to Java, the one whose partitioner can be changed here.
 apply-plan = Apply plan
 may-split = Allow splitting a key
@@ -595,7 +885,10 @@ before = Before
 after = After
 plan-shape = Keys with a partition of their own: { $alone }. Sharing: { $sharing }. Pooled by hash: { $pooled }.
 plan-keeps-order = Every key stays in one partition, and keeps its order.
-plan-splits = Split, and so no longer in order: { $keys }.
+plan-splits = { $count } { $count ->
+        [one] key is
+       *[other] keys are
+    } split, and so no longer in order: { $keys }.
 plan-moves-keys = Switching moves keys once. Let consumers catch up first, if order matters.
 obstacle-too-big = No plan reaches 1.05×: { $key } alone is { $ratio }× the mean. Only splitting it helps.
 obstacle-does-not-fit = The best plan found misses 1.05×: { $key }, at { $ratio }× the mean, has to share a partition. Try another partition count.
@@ -710,19 +1003,34 @@ analysing = Analysing
 read-again = Read it again
 grown-to = Growing to
 other-client = Against client
-figure-records = records
-figure-distinct = distinct keys
-figure-nulls = null keys
+figure-records = { $count ->
+        [one] record
+       *[other] records
+    }
+figure-distinct = distinct { $count ->
+        [one] key
+       *[other] keys
+    }
+figure-nulls = null { $count ->
+        [one] key
+       *[other] keys
+    }
 remark-nulls = Null keys are not hashed, so they are left out of the bars.
 remark-null-text = The text `null` was counted as a key. If it means no key, tick “Some keys are null”.
-remark-padded = { $count } keys begin or end with white space. Clients hash that too.
+remark-padded = { $count ->
+        [one] 1 key begins or ends
+       *[other] { $count } keys begin or end
+    } with white space. Clients hash that too.
 remark-busiest = The bars show the { $count } busiest partitions.
 drive-playground = Run in the Playground
 export-csv = Save as CSV
 hottest = Hottest keys
 by-count = Busiest ÷ mean, by partition count
 what-if = What would change
-report-moved = Going from { $from } to { $to } partitions moves { $keys } of the keys, which carry { $records } of the records.
+report-moved = Going from { $from } to { $to } { $to ->
+        [one] partition
+       *[other] partitions
+    } moves { $keys } of the keys, which carry { $records } of the records.
 report-disagree = { $client } and { $other } disagree on { $keys } of the keys, which carry { $records } of the records.
 keys-file-too-large = The file is over the limit of 1 GiB, or more than this browser has memory for.
 keys-too-many-keys = The file has more than { $limit } distinct keys, which is the limit.
@@ -758,6 +1066,8 @@ note-burst = { $producer } sent a burst of { $count }.
 note-traffic-started = { $producer } now sends { $rate } a second.
 note-traffic-stopped = { $producer } stopped its traffic.
 note-configured = { $target } now has `{ $changes }`.
+note-cluster-configured = The cluster now has `{ $changes }`.
+note-broker-added = Broker { $broker } was added.
 note-added = { $target } was added.
 note-removed = { $target } was removed.
 note-refused = Command { $number } of the scenario was refused. { $refusal }
@@ -825,11 +1135,15 @@ refusal-limit = That is over the limit of { $limit } { $what ->
     }.
 refusal-turnover = A run can create at most { $limit } of these, deleted ones included.
 refusal-unknown = There is nothing named “{ $text }”.
+refusal-unknown-broker = There is no broker { $broker }.
 refusal-name-taken = The name “{ $text }” is taken.
 refusal-bad-name = “{ $text }” is not a valid name. { $name }
 refusal-topic-collides = InvalidTopicException: “{ $text }” collides with “{ $other }”, since metrics write `.` as `_`.
 refusal-no-partitions = InvalidPartitionsException: a topic needs at least one partition.
-refusal-shrink = InvalidPartitionsException: { $topic } has { $partitions } partitions, and the count can only go up. Kafka never removes a partition, since its records and offsets would have nowhere to go.
+refusal-shrink = InvalidPartitionsException: { $topic } has { $partitions } { $partitions ->
+        [one] partition
+       *[other] partitions
+    }, and the count can only go up. Kafka never removes a partition, since its records and offsets would have nowhere to go.
 refusal-replicas = InvalidReplicationFactorException: each replica needs its own broker, so the factor must be from 1 to the { $brokers } that the cluster has.
 refusal-replica-assignment = InvalidReplicaAssignmentException: every partition needs the same number of different brokers of this cluster.
 refusal-brokers-down = A new partition needs at least one of its brokers to be running.
@@ -877,19 +1191,51 @@ category-repeated-key = It lists { $key } twice.
 category-bad-key = { $key } is not a valid { $serializer }.
 pattern-empty = IllegalArgumentException: the pattern cannot be empty.
 pattern-too-long = The pattern is over the limit of { $limit } characters.
-pattern-syntax = The pattern is not valid: { $detail }
+pattern-syntax = The pattern is not valid: { $problem } at `{ $near }`
 pattern-not-re2j = InvalidRegularExpression: RE2/J has no look-around, backreferences or possessive quantifiers.
 pattern-unsupported = The lab cannot evaluate syntax of the form { $syntax }, though Kafka may accept it. Write the pattern another way.
 pattern-too-costly = The pattern takes more work than the lab's limit allows. Simplify it.
+problem-backward-range = backward range
+problem-bad-escape = bad escape
+problem-bad-group-name = bad group name
+problem-bad-repeat-count = bad repeat count
+problem-no-flag-to-clear = no flag to clear
+problem-nothing-to-repeat = nothing to repeat
+problem-repeated-group-name = repeated group name
+problem-repeated-quantifier = repeated quantifier
+problem-unbounded-look-behind = look-behind of unknown length
+problem-unclosed-class = unclosed class
+problem-unclosed-group = unclosed group
+problem-unknown-class = unknown class
+problem-unknown-flag = unknown flag or kind of group
+problem-unknown-group-name = unknown group name
+problem-unmatched-bracket = unmatched bracket
 assign-too-many-members = There are more members than the limit of { $limit }.
 assign-too-many-partitions = There are more partitions than the limit of { $limit }.
 assign-repeated-member = The member id “{ $id }” appears twice.
 scenario-too-large = The scenario is over the limit of { $limit } MiB.
 scenario-not-text = The file is not UTF-8 text. Save it as UTF-8 and open it again.
-scenario-not-json = This is not valid JSON: { $detail }.
+scenario-not-json = This is not valid JSON. { $json }
 scenario-no-version = This is not a Partition Lab scenario or lesson: it has no whole number as its format `version`.
 scenario-newer = This was saved in format version { $version }, by a newer Partition Lab. This one reads up to version { $supported }.
-scenario-invalid = This does not follow the format: { $detail }.
+scenario-invalid = This does not follow the format. { $json }
+scenario-step-count = A lesson has from 1 to { $limit } steps.
+scenario-step-time = In step { $number }, every time must lie between 0 and the step's `ms`.
+scenario-step-check = In step { $number }, `{ $check }` is not a valid check.
+json-syntax = It goes wrong at line { $line }, column { $column }.
+json-unfinished = It ends too early.
+json-unknown-field = `{ $path }`: there is no field named `{ $field }`.
+json-missing-field = `{ $path }`: the field `{ $field }` is missing.
+json-unknown-choice = `{ $path }`: “{ $value }” is not one of { $choices }.
+json-wrong-value = `{ $path }` { $expected ->
+        [count] must be a whole number that is in range and not negative
+        [number] must be a number in range
+        [text] must be a string
+        [flag] must be true or false
+        [list] must be a list
+        [object] must be an object
+       *[other] has the wrong form
+    }.
 scenario-too-many-commands = A scenario is limited to { $limit } commands.
 scenario-bad-time = Command { $number } has a bad time. Times must not go back, and must lie within 24 hours.
 scenario-too-long = `atMs` must lie within the limit of 24 hours.
@@ -898,13 +1244,17 @@ scenario-bad-command = Command { $number } of the scenario was refused. { $refus
 scenario-refused = { $refusal }
 scenario-replaying = The run is still being replayed. Wait for it, or press Cancel to act from here.
 scenario-damaged-link = The link is damaged. It may have been cut short when it was copied.
-error-unknown = There is no “{ $name }” among the { $folder }.
-error-fetch = A part of the page could not be loaded: { $detail }
+error-unknown = There is no { $folder ->
+        [lessons] lesson
+       *[examples] example
+    } named “{ $name }”.
+error-fetch = { $path } did not arrive as it should. Check the connection and try again, or reload the page, which keeps your work.
 error-worker = Reading the keys failed: { $detail }
 error-storage = This run is too large for the browser to keep across a reload. Save it as a file, under Share.
 error-copy = The browser did not allow copying. Select the text and copy it yourself.
 error-picture = The picture could not be made: { $detail }
 error-number = “{ $text }” is not a whole number in range.
+error-field = { $label }: “{ $text }” is not a whole number in range.
 error-offset = “{ $text }” is not earliest, latest or an offset.
 error-weight = Line { $line } (“{ $text }”) needs a key, a space and a whole weight.
 error-partition-name = “{ $text }” is not a partition. Write the topic and the number, as in orders-0.
@@ -918,7 +1268,7 @@ error-api-blob = The first argument must be a Blob or a File.
 
 example-playground = A fresh Playground
 example-three-consumers = Three consumers, two topics
-story-three-consumers = Their subscriptions overlap, yet each partition has one owner. Click a line to see why.
+story-three-consumers = Their subscriptions overlap, yet each partition has one owner. Select a partition to see why.
 example-two-groups = Two groups
 story-two-groups = Each group gets every record, and keeps its own place in the log.
 example-no-key = Records without a key
@@ -939,11 +1289,9 @@ example-failover = Failover
 story-failover = At 0:05 broker 1 crashes. Three seconds later its followers lead, the waiting batches drain, and nothing fails.
 example-idle-consumers = 30 consumers, 20 idle
 story-idle-consumers = Select the group, and try roundrobin instead of range.
+example-lagging = Three of 48 partitions lag
+story-lagging = Three topics have the same hot key, and range gives its partition of each to one consumer.
 example-rebalance = Joins, leaves and a crash
 story-rebalance = One consumer joins at 0:04, one closes at 0:12, and one crashes at 0:20, which takes 45 s to notice.
 example-share-group = A share group
 story-share-group = Five consumers work on one partition at once, at the price of order.
-example-load-1000 = 1,000 records in flight
-story-load-1000 = 1,250 records a second from 1,000 users.
-example-load-5000 = 5,000 records in flight
-story-load-5000 = 6,250 records a second from 1,000 users.

@@ -2,23 +2,7 @@ import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { readFile } from 'node:fs/promises';
 import { pathToFileURL } from 'node:url';
-import {
-  choose,
-  download,
-  fill,
-  newContext,
-  open,
-  press,
-  readJson,
-  ready,
-  runUntil,
-  saved,
-  send,
-  shows,
-  site,
-  stats,
-  upload,
-} from './page.js';
+import { choose, download, drawer, fill, logs, newContext, open, openEmpty, overflow, press, readJson, ready, runUntil, saved, send, shows, site, stats, upload } from './page.js';
 
 const onStep = (page, step) => page.getByRole('img', { name: new RegExp(`^Step ${step} of`) }).waitFor();
 
@@ -31,7 +15,7 @@ test('a lesson is played by hand, survives a reload and is remembered', async ()
   await onStep(page, 2);
   await press(page, 'Next');
   await shows(page, '.lesson', /You were right.*hashes to partition 4/);
-  await shows(page, '.lane.spot', 'P4');
+  await shows(page, '.lane.spot .name', '4');
   for (const step of [4, 5, 6, 7]) await page.keyboard.press('PageDown').then(() => onStep(page, step));
   await page.reload();
   await onStep(page, 7);
@@ -52,7 +36,7 @@ test('every lesson opens, and "Show me" or the right choice solves its challenge
     for (const [index, step] of steps.entries()) {
       await onStep(page, index + 1);
       assert.equal((await page.locator('.spot').count()) > 0, Boolean(step.focus), `${name} ${index}`);
-      const scrolls = await page.locator('.stage-frame').evaluate((frame) => frame.scrollHeight - frame.clientHeight);
+      const scrolls = await overflow(page);
       assert.equal(scrolls, 0, `${name} ${index} does not fit`);
       if (step.solution) {
         await press(page, 'Show me');
@@ -78,8 +62,9 @@ test('markup in a key, a name or a lesson stays text', async () => {
   );
   await shows(page, '.lesson-text', markup);
   await send(page, markup);
-  await shows(page, '.journal li', '<img␣src=x');
-  await shows(page, '.producers', markup);
+  await logs(page, '<img␣src=x');
+  await press(page, 'More');
+  await shows(page, '.why h2', markup);
   assert.equal(await page.locator('img').count(), 0);
 });
 
@@ -88,7 +73,7 @@ test('a link and a file replay the same moment, and acting in the past forks', a
   await runUntil(page, 2100);
   await press(page, 'Pause');
   await send(page, '牛');
-  await press(page, 'Step forward');
+  await press(page, 'Next event');
   const [before, scenario] = [await stats(page), await saved(page)];
   await press(page, 'Share');
   await shows(page, '[role=status]', 'Copied');
@@ -113,7 +98,7 @@ test('a link and a file replay the same moment, and acting in the past forks', a
 
 test('work survives a reload, tabs keep apart, and bad links and files leave it alone', async () => {
   const context = await newContext();
-  const [one, two] = [await open('', context), await open('#example=two-groups', context)];
+  const [one, two] = [await openEmpty(context), await open('#example=two-groups', context)];
   await send(one, 'first');
   await send(two, 'second');
   const key = async (page) => (await saved(await ready(page))).commands.map(([, command]) => command.key);
@@ -157,8 +142,9 @@ test('the page works without storage', async () => {
   const page = await open('#lesson=idle-consumers', context);
   await press(page, '中文');
   await shows(page, '.lesson h2', '八十个分区');
-  await press(page, 'alice');
-  await shows(page, '.journal li', '"alice" 写入');
+  await press(page, 'bob');
+  await press(page, '日志');
+  await logs(page, '"bob" 写入');
 });
 
 test('presenting, embedding and shortcuts', async () => {
@@ -171,7 +157,7 @@ test('presenting, embedding and shortcuts', async () => {
   await page.keyboard.press('Escape');
   for (const key of ['p', 's', ' ']) await page.keyboard.press(key);
   await shows(page, '.presenting .time', 'paused');
-  assert.deepEqual([await page.locator('.compose').isVisible(), (await stats(page)).sent], [false, 1]);
+  assert.deepEqual([await page.locator('nav').isVisible(), (await stats(page)).sent], [false, 11]);
   const embedded = await open('?embed=1&lang=zh-CN#example=zodiac');
   await shows(embedded, '.story', '十二生肖');
   assert.equal(await embedded.locator('nav').count(), 0);

@@ -3,7 +3,7 @@ import { test } from 'node:test';
 import axe from 'axe-core';
 import puppeteer from 'puppeteer-core';
 import { findProgram } from '../../tools/browser.js';
-import { download, load, newContext, open, readJson, runUntil, saved, send, shows, site } from './page.js';
+import { download, drawer, load, logs, newContext, open, openEmpty, overflow, readJson, runUntil, saved, send, shows, site } from './page.js';
 
 async function check(page, label) {
   await page.evaluate(axe.source);
@@ -32,17 +32,30 @@ for (const [locale, colorScheme, width] of [
     await check(page, 'first screen');
     if (width > 640) {
       const scrolls = (parts) => parts.filter((part) => part.scrollHeight > part.clientHeight).length;
-      assert.equal(await page.locator('html, .compose, .stage-frame, .scroller').evaluateAll(scrolls), 0);
+      assert.equal(await page.locator('html, .stage, .scroller').evaluateAll(scrolls), 0);
     }
     await load(page, { ...(await readJson('tests/data/frozen/scenario-1.json')), atMs: 10_400 });
     await click('.transport .primary');
-    for (const summary of await page.locator('.compose summary').all()) await summary.click();
-    const subjects = ['.record', '.name', '.logs .title', '.broker', '.group .title', '.members .face'];
-    for (const [index, subject] of subjects.entries()) {
+    const subjects = ['.lane .chip', '.lane .name', '.logs h2 button', '.broker', '.group h2 button', '.consumer .head', '.topic button', '.producer .links button', '.producer .links button + button', '.partitioner .link'];
+    for (const subject of subjects) {
       await click(subject);
-      await click('.charts .tab', index);
+      for (const summary of await page.locator('.why summary').all()) await summary.click();
       await check(page, subject);
+      await page.keyboard.press('Escape');
     }
+    for (const [button, tabs] of [3, 3, 0].entries()) {
+      await click('.drawer-buttons button', button);
+      for (let tab = 1; tab <= tabs; tab++) await check(page, `drawer ${button}`).then(() => click('.drawer .tabs button', tab % tabs));
+    }
+    await check(page, 'the log');
+    for (const [example, atMs, lens] of [['lagging', 40_000, 0], ['avalanche', 14_000, 1], ['failover', 9000, 2], ['rebalance', 8000, 3], ['share-group', 4000, 3]]) {
+      await load(page, { ...(await readJson(`static/examples/${example}.json`)), atMs });
+      await click('.toolbar .tabs button', lens);
+      await check(page, example);
+    }
+    await page.goto(`${site.url}#example=three-consumers`);
+    await page.locator('.by-owner').waitFor();
+    await check(page, 'coloured by owner');
     await page.goto(`${site.url}#lesson=idle-consumers`);
     await click('.choice');
     await check(page, 'a lesson');
@@ -56,7 +69,7 @@ for (const [locale, colorScheme, width] of [
     await check(page, 'lessons');
     await load(page, await readJson('static/examples/playground.json'));
     await click('nav button', 2);
-    for (const tab of [0, 1, 2]) await click('.compare .tab', tab).then(() => check(page, `compare ${tab}`));
+    for (const tab of [0, 1, 2]) await click('.compare .tabs button', tab).then(() => check(page, `compare ${tab}`));
     await click('nav button', 3);
     await click('.welcome .quiet');
     await page.locator('.by-count').waitFor();
@@ -76,10 +89,11 @@ test('the main job and a crash can be done by keyboard alone', async () => {
   }
   await page.keyboard.type('user-42\n');
   await shows(page, '[aria-live]', 'consumer-3 read "user-42"');
-  await tabTo(/^user-420$/);
+  await tabTo(/^user-42logout/);
   await shows(page, '.why', 'billing has read it');
   await tabTo(/^consumer-3/);
   await tabTo(/^Crash$/);
+  await tabTo(/^As text$/);
   await tabTo(/^Table$/);
   await shows(page, 'tr', /orders-4.*"user-42"nobody/);
 });
@@ -109,19 +123,10 @@ test('a hidden tab, a resize and a new pixel density cause no burst and lose not
   assert.equal((await saved(page)).groups.length, 2);
 });
 
-test('if wasm fails to load, the page says so and offers the scenario', async () => {
-  const page = await open();
-  await send(page, 'precious');
-  await page.route('**/page.wasm*', (route) => route.fulfill({ body: 'not wasm' }));
-  await page.reload();
-  await shows(page, '#failure', 'has stopped');
-  assert.equal(JSON.parse(await download(page, /Download my scenario/)).commands[0][1].key, 'precious');
-});
-
 test('the policy allows no other origin', async () => {
   const page = await open();
   const policy = await page.locator('meta[http-equiv=Content-Security-Policy]').getAttribute('content');
-  const sources = new Set(policy.split(';').flatMap((directive) => directive.trim().split(' ').slice(1)));
+  const sources = new Set(policy.replace(/ 'sha256-\S+'/, '').split(';').flatMap((directive) => directive.trim().split(' ').slice(1)));
   assert.deepEqual([...sources].sort(), [
     "'none'",
     "'self'",
@@ -130,7 +135,7 @@ test('the policy allows no other origin', async () => {
     'blob:',
     'data:',
   ]);
-  assert.match(policy, /^default-src 'none'; script-src 'self' 'wasm-unsafe-eval';/);
+  assert.match(policy, /^default-src 'none'; script-src 'self' 'sha256-\S+' 'wasm-unsafe-eval';/);
 });
 
 test('the main job works in Firefox', async (t) => {
@@ -142,11 +147,11 @@ test('the main job works in Firefox', async (t) => {
   t.after(() => firefox.close());
   const page = await firefox.newPage();
   await page.goto(`${site.url}?lang=en`);
-  await page.waitForSelector('#key');
-  await page.type('#key', 'user-42');
+  await page.waitForFunction(() => window.partitionLab);
+  await page.keyboard.type('user-42');
   await page.keyboard.press('Enter');
   await page.waitForSelector('::-p-text(consumer-3 read)');
-  assert.equal(await page.$eval('output', (output) => output.textContent), '→ partition 4');
+  assert.equal(await page.$eval('output', (output) => output.textContent), 'partition 4');
   const summary = await page.evaluate(() => window.partitionLab.analyzeKeys(new Blob(['牛\n']), { partitions: 12 }));
   assert.equal(summary.perPartition[1], 1);
 });

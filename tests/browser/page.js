@@ -39,6 +39,9 @@ export async function open(address = '', context = undefined) {
   return ready(page);
 }
 
+/** Six empty partitions and three consumers. */
+export const openEmpty = (context = undefined) => open('#example=playground', context);
+
 export const press = (scope, name) =>
   scope
     .getByRole('button', { name, exact: typeof name === 'string' })
@@ -63,6 +66,21 @@ export async function send(page, key) {
   await page.getByRole('textbox', { name: 'Key', exact: true }).fill(key);
   await press(page, 'Send');
 }
+
+/** Opens the drawer on one of its tabs. */
+export async function drawer(page, button, tab = undefined) {
+  const opener = page.locator('.drawer-buttons').getByRole('button', { name: button });
+  if ((await opener.getAttribute('aria-expanded')) === 'false') await opener.click();
+  if (tab) await press(page.locator('.drawer'), tab);
+}
+
+export async function logs(page, text) {
+  if ((await page.locator('.journal').count()) === 0) await drawer(page, 'Log');
+  await shows(page, '.journal li', text);
+}
+
+export const overflow = (page) =>
+  page.locator('.stage').evaluate((stage) => stage.scrollHeight - stage.clientHeight + stage.scrollWidth - stage.clientWidth);
 
 export async function download(page, name) {
   const [file] = await Promise.all([page.waitForEvent('download'), press(page, name)]);

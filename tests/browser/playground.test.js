@@ -1,24 +1,11 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
-import {
-  choose,
-  download,
-  fill,
-  open,
-  press,
-  ready,
-  runUntil,
-  saved,
-  send,
-  set,
-  shows,
-  site,
-  stats,
-  unfold,
-} from './page.js';
+import { choose, download, drawer, fill, logs, open, openEmpty, overflow, press, ready, runUntil, saved, send, set, shows, site, stats, unfold } from './page.js';
 
 test('牛 on 12 partitions lands in partition 1, and its owner consumes it', async () => {
   const page = await open();
+  await shows(page, '.story', 'Kafka');
+  assert.equal(await page.locator('.lane .chip').count(), 10);
   assert.equal(await page.evaluate(() => document.activeElement.id), 'key');
   await press(page, 'Add Partition');
   await set(page, 'New partition count', 12);
@@ -26,32 +13,35 @@ test('牛 on 12 partitions lands in partition 1, and its owner consumes it', asy
   await press(page, 'Next timer');
   await page.getByRole('textbox', { name: 'Key' }).fill('牛');
   await shows(page, 'output', /partition 1$/);
-  await shows(page, '.lane.target', 'P1');
+  await shows(page, '.lane.target .name', /^1$/);
+  await press(page, 'Why?');
   await shows(page, '.steps', /e7 89 9b.*mod 12 = 1/);
-  await page.keyboard.press('Enter');
-  await page.locator('.lane').nth(1).locator('.record', { hasText: '牛' }).click();
-  await shows(page, '.why', 'orders-1@0');
-  await shows(page, '.members .card', /consumer-1.*1 read.*P0 P1 P2 P3/);
-  await shows(page, '.journal li', 'consumer-1 read "牛" from orders-1');
+  await page.locator('#key').press('Enter');
+  await page.locator('.lane').nth(1).locator('.chip', { hasText: '牛' }).click();
+  await shows(page, '.why', 'orders-1@3');
+  await shows(page, '.consumer', /consumer-1.*0123.*牛logout/);
+  await logs(page, 'consumer-1 read "牛" from orders-1');
 });
 
 test('clients, serializers, no key and invisible characters', async () => {
   const page = await open();
+  await press(page, 'Why?');
   await fill(page, 'Key', 'a \u200b');
   await shows(page, '.steps', '"a␣‹U+200B›"');
   await fill(page, 'Key', '');
-  await choose(page, 'Client', 'librdkafka');
+  await choose(page, 'Partitioner', 'librdkafka');
   await shows(page, '.why', 'treats the empty key as no key');
-  await choose(page, 'Client', 'java');
+  await choose(page, 'Partitioner', 'default');
   await page.getByRole('checkbox', { name: 'No key' }).check();
   await shows(page, '.why', 'sticks to one random partition');
   await page.getByRole('checkbox', { name: 'No key' }).uncheck();
-  await unfold(page, 'More fields');
+  await press(page, 'More');
   await choose(page, 'Serializer', 'int');
   await send(page, 'x');
   await shows(page, '[role=alert]', 'An int key is a whole number');
   assert.equal(await page.locator('#key').inputValue(), 'x');
   await fill(page, 'Key', '42');
+  await press(page, 'Why?');
   await shows(page, '.steps', '00 00 00 2a');
 });
 
@@ -70,20 +60,20 @@ test('topics follow Kafka’s rules', async () => {
 
 test('three-consumers shows one owner per partition', async () => {
   const page = await open('#example=three-consumers');
-  assert.deepEqual(await page.locator('.members small').allTextContents(), [
-    'Topic2-0',
-    'Topic1-0, Topic1-1',
-    'Topic1-2, Topic2-1',
+  assert.deepEqual(await page.locator('.consumer .tokens').allTextContents(), [
+    'Topic2 0',
+    'Topic1 0Topic1 1',
+    'Topic1 2Topic2 1',
   ]);
-  await page.locator('.line').nth(4).waitFor({ state: 'attached' });
-  assert.equal(await page.locator('.line').count(), 5);
-  await page.locator('.grip').last().dispatchEvent('click');
+  await page.locator('.ribbon').nth(4).waitFor({ state: 'attached' });
+  assert.equal(await page.locator('.ribbon').count(), 5);
+  await page.locator('.ribbon').last().dispatchEvent('click');
   await shows(page, '.why', 'subscriber 2 of 2 gets P1 to P1');
 });
 
 test('a pattern shows its matches, and mixing subscriptions is refused', async () => {
-  const page = await open();
-  await press(page, /^consumer-1/);
+  const page = await openEmpty();
+  await press(page.locator('.consumer'), 'orders');
   await choose(page, 'Subscription', 'pattern');
   await fill(page, 'Pattern', '^ord');
   await shows(page, '.why', 'Matches no topic');
@@ -124,11 +114,12 @@ test('traffic, the planner and the category table', async () => {
   await press(page, 'Apply plan');
   await shows(page, '.figures', /^1\.0[0-5]×/);
   await shows(page, '.skew', /Order broke/);
+  await press(page, 'Edit table');
   await set(page, 'Partitions of row 1', 12);
   await shows(page, '[role=alert]', 'It names partition 12');
   await press(page, 'Dismiss');
   await choose(page, 'Partitioner', 'default');
-  await unfold(page, 'Traffic');
+  await press(page, 'Traffic');
   await page.getByRole('textbox', { name: 'One key and its weight a line' }).fill('a 3\nb 1');
   await press(page, 'Apply');
   await press(page, 'Add Partition');
@@ -144,62 +135,67 @@ test('traffic, the planner and the category table', async () => {
 test('the avalanche blocks send(), and failover does not', async () => {
   const page = await open('#example=avalanche');
   await choose(page, 'Speed', { label: '5×' });
-  await shows(page, '.alarm', 'send() is blocked');
+  await shows(page, '.application', 'blocked');
   await press(page, 'Pause');
-  await press(page, /^producer-1/);
+  assert.deepEqual(new Set(await page.locator('.buffer .stuck').allTextContents()), new Set(['1', '4']));
+  await press(page, 'More');
   await shows(page, '.why', /The buffer is full.*orders-[14] holds/);
-  assert.equal(await page.locator('.plot .fault').count(), 4);
+  await drawer(page, 'Charts', 'Over time');
+  await page.locator('.plot .fault').first().waitFor({ state: 'attached' });
   await page.goto(`${site.url}#example=failover`);
   await shows(page, '.story', 'Failover');
   await choose(page, 'Speed', { label: '5×' });
-  await shows(page, '.journal li', 'Broker 2 now leads orders-1');
+  await logs(page, 'Broker 2 now leads orders-1');
   await runUntil(page, 12_000);
+  await shows(page, '.replica.leader', 'Broker 2');
+  await press(page, 'Overview');
   await page.getByLabel('By broker').check();
-  await shows(page, '.block', /Broker 2.*P1.*P2.*P4.*P5/);
+  await shows(page, '.lanes h2', /Broker 2.*4 partitions/);
   assert.equal((await stats(page)).failed, 0);
 });
 
 test('a send’s outcome and its code', async () => {
   const page = await open();
-  await press(page, 'Broker 1');
+  await press(page, /^Broker 1/);
   await press(page, 'Hang its disk');
+  await press(page, 'More');
   await unfold(page, 'Producer settings');
   await set(page, 'request.timeout.ms', 1000);
   await set(page, 'delivery.timeout.ms', 1500);
   await send(page, 'user-42');
   await press(page, /TimeoutException/);
   await shows(page, '.why', 'delivery.timeout.ms (1500 ms)');
-  await press(page, 'Code');
+  await drawer(page, 'As text', 'Code');
   await shows(page, '.code', 'props.put("delivery.timeout.ms", "1500")');
   await shows(page, '.code', 'delivery_timeout_ms=1500');
 });
 
 test('a crash counts down, and the group can change protocol', async () => {
-  const page = await open();
+  const page = await openEmpty();
   await press(page, /^consumer-2/);
   await press(page, 'Crash');
   await shows(page, '.wait', /0:4\d.*session/);
-  await press(page, /^P2/);
+  await press(page, /^orders-2/);
   await shows(page, '.why', 'It still belongs to consumer-2');
   await press(page, 'Next timer');
-  await shows(page, '.members .card', /consumer-1.*P0 P1 P2/);
-  await press(page, 'Ownership');
+  await shows(page, '.consumer', /consumer-1.*012/);
+  await drawer(page, 'Charts', 'Ownership');
   await shows(page, '.drawer', /2 moved/);
-  await press(page, '--describe');
+  await drawer(page, 'As text', '--describe');
   await shows(page, '.drawer', /billing +orders +5 +0 +0 +0 +consumer-3-[0-9a-f-]{36} +\/127/);
   await press(page, /^billing/);
   await choose(page, 'Protocol', 'consumer');
-  await shows(page, '.journal li', 'The broker ran uniform');
+  await logs(page, 'The broker ran uniform');
 });
 
 test('range idles 20 of 30 on one screen, and roundrobin none', async () => {
   const page = await open('#example=idle-consumers');
   assert.equal(await page.locator('.members .idle').count(), 20);
-  assert.equal(await page.locator('.stage-frame').evaluate((frame) => frame.scrollHeight - frame.clientHeight), 0);
+  assert.equal(await overflow(page), 0);
   await press(page, /^billing/);
   await choose(page, 'Assignor', 'roundrobin');
   await choose(page, 'Speed', { label: '5×' });
-  await shows(page, '.group .title', 'Stable · roundrobin');
+  await shows(page, '.group .remarks', 'roundrobin assignor');
   await page.locator('.members .idle').first().waitFor({ state: 'detached' });
 });
 

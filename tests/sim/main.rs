@@ -4,9 +4,11 @@
 wasm_bindgen_test::wasm_bindgen_test_configure!(run_in_browser);
 
 mod brokers;
+mod claims;
 mod consuming;
 #[cfg(not(target_arch = "wasm32"))]
 mod experiments;
+mod explaining;
 mod golden;
 mod lab;
 mod migrating;
@@ -14,3 +16,4 @@ mod producing;
 mod properties;
 mod rebalancing;
 mod saving;
+mod staging;

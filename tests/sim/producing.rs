@@ -1,4 +1,5 @@
 use crate::lab::*;
+use partition_lab::explain::{draft::Draft, working};
 use partition_lab::sim::Timer;
 use partition_lab::sim::producer::SendError;
 use partition_lab::sim::{EPOCH_MS, Refusal};
@@ -72,8 +73,8 @@ fn the_preview_is_where_the_record_goes() {
     ] {
         let mut lab = with(config, 7);
         for _ in 0..10 {
-            let sim = lab.sim();
-            let partition = sim.producers[0].preview(Default::default(), None, 100, &sim.world).partition as usize;
+            let draft = Draft { value: "v".repeat(100), ..Draft::keyed("orders", None) };
+            let partition = working::preview(&draft, &lab.sim().producers[0], lab.sim()).unwrap().partition as usize;
             let before = lab.sizes()[partition];
             assert_eq!(lab.send(None).wait(0.1).sizes()[partition], before + 1);
         }

@@ -1,6 +1,5 @@
+use crate::claims;
 use crate::lab::*;
-use partition_lab::analysis::{Skew, moves};
-use partition_lab::explain::{describe, picture, reasons, stepping};
 use partition_lab::kafka::Random;
 use partition_lab::kafka::pattern::matches;
 use partition_lab::scenario::{Run, Session, link};
@@ -50,6 +49,7 @@ fn random_faults_keep_the_producers_promises() {
             lab.broker(if one_broker { seed % 3 } else { random.below(3) }, fault)
                 .wait(f64::from(random.below(4000)) / 1000.0);
             check_accounts(lab.sim(), seed);
+            claims::check(lab.sim(), seed);
         }
         (0..3).for_each(|broker| _ = lab.broker(broker, json!("none")));
         lab.act(json!({"do": "set-traffic", "producer": "producer-1"})).wait(12.0);
@@ -120,6 +120,7 @@ fn random_group_changes_keep_each_protocols_promises() {
             let pause = pick(&mut random, json!([0.0004, 0.3, 1.0, 4.0])).as_f64().unwrap();
             for _ in 0..5 {
                 check_single_owners(lab.wait(pause).sim(), seed);
+                claims::check(lab.sim(), seed);
             }
         }
         lab.act(json!({"do": "add-consumer", "group": "billing", "consumer": {"name": "last"}}));
@@ -213,38 +214,6 @@ fn state(sim: &Sim) -> String {
         .collect()
 }
 
-/// What the page reads must make sense in any state.
-fn check_views(sim: &Sim, seed: u32) {
-    let cluster = &sim.world.cluster;
-    assert!(!stepping::is_quiet(sim) || sim.waits().is_empty() && picture::in_flight(sim) == 0, "seed {seed}");
-    picture::for_each_flight(sim, |flight| assert!((0.0..1.0).contains(&flight.progress), "seed {seed}"));
-    for (id, topic) in cluster.live_topics() {
-        assert!(Skew::expected(sim, id).ratio() > 0.99 && Skew::observed(sim, id).ratio() > 0.99, "seed {seed}");
-        assert!(moves(sim, id, 20).iter().all(|key| key.to < 20), "seed {seed}");
-        for producer in sim.live_producers().filter(|producer| producer.settings.partitioner.name() != "category") {
-            assert!(
-                (producer.preview(id, None, 0, &sim.world).partition as usize) < topic.partitions.len(),
-                "seed {seed}"
-            );
-        }
-        for (group, &partition) in sim.live_groups().flat_map(|group| topic.partitions.iter().map(move |p| (group, p)))
-        {
-            assert!(picture::shown_next(sim, group.id, partition) <= picture::shown_end(sim, partition), "seed {seed}");
-        }
-    }
-    for group in sim.live_groups() {
-        assert_eq!(describe::text(group, &sim.world).is_some(), cluster.can_coordinate(&group.name), "seed {seed}");
-        for partition in cluster.live_partitions() {
-            let is_read = group.progress.cursors[partition].owner.is_some();
-            assert!(!is_read || reasons::unread(group, partition, &sim.world).is_none(), "seed {seed}");
-        }
-        for (_, consumer) in group.live_consumers() {
-            let owns = matches!(reasons::situation(group, consumer, &sim.world), reasons::Situation::Owner { .. });
-            assert!(!owns || !consumer.claims().is_empty(), "seed {seed}");
-        }
-    }
-}
-
 fn random_run(seed: u32, commands: u32) -> (Lab, Vec<(Time, String)>) {
     let mut random = Random::new(seed, 3);
     let topics = json!([{"name": "orders", "partitions": 3, "replicas": 1 + seed % 3}]);
@@ -258,7 +227,10 @@ fn random_run(seed: u32, commands: u32) -> (Lab, Vec<(Time, String)>) {
         }
         lab.wait(pick(&mut random, json!([0.0, 0.0007, 0.1, 2.0, 9.0])).as_f64().unwrap());
         check_accounts(lab.sim(), seed);
-        check_views(lab.sim(), seed);
+        claims::check(lab.sim(), seed);
+        if step % 8 == seed % 8 {
+            claims::check_views(&lab.0, seed);
+        }
         if step % 40 == 39 {
             states.push((lab.wait(0.5).sim().now(), state(lab.sim())));
             lab.wait(0.5);

@@ -1,6 +1,7 @@
 use crate::lab::*;
 use partition_lab::explain::stepping;
 use partition_lab::kafka::Random;
+use partition_lab::kafka::json::JsonError;
 use partition_lab::kafka::pattern::matches;
 use partition_lab::scenario::{MAX_BYTES, Run, Scenario, ScenarioError, Session, link};
 use partition_lab::sim::{Limit, Refusal, Time};
@@ -90,7 +91,7 @@ fn bad_files_and_links_name_their_cause() {
     assert_eq!(error("{}"), ScenarioError::NoVersion);
     assert!(matches!(error("{"), ScenarioError::NotJson { .. }));
     assert!(
-        matches!(error(r#"{"version": 1, "topic": []}"#), ScenarioError::Invalid { detail } if detail.contains("`topic`"))
+        matches!(error(r#"{"version": 1, "topic": []}"#), ScenarioError::Invalid { json: JsonError::UnknownField { field, .. } } if field == "topic")
     );
     assert_eq!(
         error(r#"{"version": 1, "commands": [[1e300, {"do": "add-broker"}]]}"#),

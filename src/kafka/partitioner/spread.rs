@@ -24,6 +24,21 @@ choices! {
     }
 }
 
+impl Spread {
+    /// The bytes after which it leaves its partition, if it goes by bytes.
+    pub fn quota(self, batch_size: u32) -> Option<u32> {
+        match self {
+            Self::StickyBytes => Some(batch_size),
+            Self::StickyFranz => Some(FRANZ_STICKY_BYTES),
+            _ => None,
+        }
+    }
+
+    pub fn is_sticky(self) -> bool {
+        matches!(self, Self::StickyBytes | Self::StickyBatch | Self::StickyTime | Self::StickyFranz)
+    }
+}
+
 /// What a producer knows of one topic's partitions.
 pub trait Load {
     fn partitions(&self) -> u32;

@@ -1,6 +1,6 @@
 //! A place in a pattern's text.
 
-use super::PatternError;
+use super::{PatternError, Problem};
 
 #[derive(Clone, Copy)]
 pub struct Cursor<'a> {
@@ -67,9 +67,9 @@ impl<'a> Cursor<'a> {
     }
 
     /// A syntax error that shows the text leading up to it.
-    pub fn invalid(&self, problem: &str) -> PatternError {
+    pub fn invalid(&self, problem: Problem) -> PatternError {
         let read = &self.text[..self.offset];
         let start = read.char_indices().rev().nth(19).map_or(0, |(offset, _)| offset);
-        PatternError::Syntax { detail: format!("{problem} at `{}`", &read[start..]) }
+        PatternError::Syntax { problem, near: read[start..].into() }
     }
 }

@@ -31,10 +31,30 @@ super::worded! {
     PatternError "pattern", readable {
         Empty,
         TooLong { limit: usize },
-        Syntax { detail: String },
+        Syntax { problem: Problem, near: String },
         NotRe2j,
         TooCostly,
         Unsupported { syntax: String },
+    }
+}
+
+super::worded! {
+    Problem "problem", readable {
+        BackwardRange,
+        BadEscape,
+        BadGroupName,
+        BadRepeatCount,
+        NoFlagToClear,
+        NothingToRepeat,
+        RepeatedGroupName,
+        RepeatedQuantifier,
+        UnboundedLookBehind,
+        UnclosedClass,
+        UnclosedGroup,
+        UnknownClass,
+        UnknownFlag,
+        UnknownGroupName,
+        UnmatchedBracket,
     }
 }
 

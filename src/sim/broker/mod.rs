@@ -88,6 +88,8 @@ pub struct Replica {
     /// An eligible leader replica: it left the in-sync set while the high watermark was frozen.
     pub eligible: bool,
     pub caught_up: Time,
+    /// Where its log ended before an election cut it back to `end`. It drops that tail when it next fetches.
+    pub end_before_cut: Option<i64>,
     fetch: Option<replication::Fetch>,
 }
 

@@ -69,6 +69,8 @@ impl World {
         let replicas = &mut self.cluster.partitions[id].replicas;
         let end = replicas.iter().find(|replica| replica.broker == leader).map_or(0, |replica| replica.end);
         for replica in replicas {
+            replica.end_before_cut =
+                replica.end_before_cut.or(Some(replica.end)).filter(|&old| old > end && replica.broker != leader);
             (replica.end, replica.fetch, replica.caught_up) = (replica.end.min(end), None, self.now);
         }
         let partition = &mut self.cluster.partitions[id];
@@ -140,6 +142,7 @@ impl World {
         let Some(replica) = partition.replicas.iter_mut().find(|replica| replica.broker == broker) else { return };
         let Some(fetch) = replica.fetch.take_if(|fetch| fetch.due == self.now) else { return };
         (replica.end, replica.caught_up) = (fetch.end, replica.caught_up.max(fetch.started));
+        replica.end_before_cut = None;
         if readable && !replica.in_sync && replica.end >= partition.high_watermark {
             replica.in_sync = true;
             let quorum = partition.has_quorum(&self.cluster.topics[partition.topic].settings);

@@ -111,7 +111,7 @@ impl Consumer {
     fn count(&mut self, partition: PartitionId, offsets: Range<i64>, around: &mut Surroundings) {
         if around.world.cluster.exists(partition) {
             self.processed += (offsets.end - offsets.start) as u64;
-            around.progress.process(&self.name, partition, offsets, around.world);
+            around.progress.process(self, partition, offsets, around.world);
         }
     }
 

@@ -4,6 +4,7 @@
 use super::ConsumerError;
 use super::client::{BACKOFF, Client};
 use crate::sim::agenda::{ConsumerTimer, LATENCY};
+use crate::sim::chronicle::Activity;
 use crate::sim::coordinator::{Counts, run_assignor};
 use crate::sim::protocol::{Committer, GroupError, Join, Joined, MemberId, Purpose, Request, Topics};
 use crate::sim::{Note, PartitionId, Subscription, Time, World};
@@ -57,6 +58,19 @@ enum Commit {
 impl ClassicMember {
     pub fn committer(&self) -> Committer {
         self.id.map_or(Committer::Outsider, |id| Committer::Member { id, epoch: self.generation.unwrap_or(0) })
+    }
+
+    #[inline]
+    pub fn activity(&self, is_working: bool) -> Activity {
+        match self.step {
+            Step::None if !self.must_rejoin => Activity::Settled,
+            Step::Syncing if self.group_topics.is_some() => Activity::Assigning,
+            Step::Joining | Step::Syncing | Step::Abandoned => Activity::Waiting,
+            _ if is_working => Activity::Busy,
+            Step::None if self.generation.is_some() => Activity::Settled,
+            Step::Committing { .. } if self.generation.is_some() => Activity::Committing,
+            _ => Activity::Waiting,
+        }
     }
 
     pub fn retries_commit_until(&self) -> Option<Time> {

@@ -4,6 +4,7 @@
 use super::ConsumerError;
 use super::client::Client;
 use crate::sim::agenda::ConsumerTimer;
+use crate::sim::chronicle::Activity;
 use crate::sim::protocol::{
     Committer, GroupError, GroupHeartbeat, Intent, Interest, MemberId, Purpose, Request, Standing,
 };
@@ -41,6 +42,19 @@ enum Step {
 impl HeartbeatMember {
     pub fn new(id: MemberId) -> Self {
         Self { id, state: State::Outside, step: Step::None, target: None, applied: None, interval: Time::ZERO }
+    }
+
+    pub fn last_told(&self) -> &[PartitionId] {
+        self.target.as_deref().unwrap_or_default()
+    }
+
+    #[inline]
+    pub fn activity(&self, is_working: bool) -> Activity {
+        match self.state {
+            State::Outside | State::Joining => Activity::Waiting,
+            State::Member { .. } if is_working && self.target != self.applied => Activity::Busy,
+            State::Member { .. } => Activity::Settled,
+        }
     }
 
     pub fn committer(&self) -> Committer {

@@ -13,6 +13,7 @@ pub use client::Claim;
 pub use heartbeat::HeartbeatMember;
 
 use super::agenda::ConsumerTimer;
+use super::chronicle::Activity;
 use super::coordinator::Member;
 use super::progress::Progress;
 use super::protocol::{Committer, MemberId, Topics};
@@ -26,6 +27,12 @@ const LONG_BATCH: Time = Time::seconds(15);
 
 choices! {
     Life { Running, Stalled, Crashed, Closed, Failed, Removed }
+}
+
+impl Life {
+    pub fn is_trouble(self) -> bool {
+        matches!(self, Self::Stalled | Self::Crashed | Self::Failed)
+    }
 }
 
 worded! {
@@ -46,6 +53,8 @@ worded! {
 #[derive(Clone, Debug)]
 pub struct Consumer {
     pub id: ConsumerId,
+    /// Its place among all consumers of the run, in the order in which they were added.
+    pub serial: u16,
     /// Also its `client.id`.
     pub name: String,
     pub settings: ConsumerSettings,
@@ -86,6 +95,7 @@ impl Consumer {
     ) -> Self {
         Self {
             id,
+            serial: 0,
             name: name.into(),
             settings,
             subscription,
@@ -181,6 +191,33 @@ impl Consumer {
         self.process.work.iter().map(|(_, offsets)| offsets.end - offsets.start).sum()
     }
 
+    /// The record that the application is working on.
+    pub fn at_work_on(&self) -> Option<(PartitionId, i64)> {
+        self.process
+            .work
+            .front()
+            .filter(|_| self.is_processing())
+            .map(|(partition, offsets)| (*partition, offsets.start))
+    }
+
+    #[inline]
+    pub fn activity(&self) -> Activity {
+        let is_working = !self.process.work.is_empty();
+        match &self.membership {
+            _ if self.life != Life::Running => Activity::NotRunning(self.life),
+            _ if !self.wants_group() => Activity::Outside,
+            _ if self.process.expelled => Activity::Evicted,
+            Membership::Classic(member) => member.activity(is_working),
+            Membership::Heartbeat(member) => member.activity(is_working),
+            Membership::None => Activity::Outside,
+        }
+    }
+
+    /// The assignment in the last heartbeat's answer.
+    pub(super) fn last_told(&self) -> &[PartitionId] {
+        if let Membership::Heartbeat(member) = &self.membership { member.last_told() } else { &[] }
+    }
+
     pub fn is_processing(&self) -> bool {
         self.due(ConsumerTimer::Processed).is_some()
     }
@@ -195,13 +232,16 @@ impl Consumer {
         if let Membership::Classic(member) = &self.membership { member.retries_commit_until() } else { None }
     }
 
+    /// It has not called `poll()` for `max.poll.interval.ms`.
+    pub fn is_overdue(&self, world: &World) -> bool {
+        self.process.is_occupied() && world.now >= self.process.polled_at + Time::ms(self.settings.max_poll_interval_ms)
+    }
+
     /// Whether its next heartbeat would tell the coordinator of a new subscription, or find it overdue.
     pub(super) fn has_news_for(&self, member: &Member, world: &World) -> bool {
         let by_broker = matches!(self.subscription.as_deref(), Some(Subscription::Re2j(_)));
-        let overdue = self.process.is_occupied()
-            && world.now >= self.process.polled_at + Time::ms(self.settings.max_poll_interval_ms);
         matches!(self.membership, Membership::Heartbeat(_))
-            && (overdue || !by_broker && member.topics != self.process.topics)
+            && (self.is_overdue(world) || !by_broker && member.topics != self.process.topics)
     }
 
     pub(super) fn due(&self, timer: ConsumerTimer) -> Option<Time> {

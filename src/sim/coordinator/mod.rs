@@ -180,6 +180,16 @@ impl Coordinator {
         }
     }
 
+    /// The members whose answer a rebalance is waiting for.
+    pub fn awaited(&self) -> impl Iterator<Item = &Member> {
+        let is_unsettled = self.state() != GroupState::Stable;
+        self.members().take_while(move |_| is_unsettled).filter(|member| match &self.roster {
+            Roster::Classic(group) => group.awaits(member),
+            Roster::Consumer(group) => member.epoch < group.epochs.group || !member.revoking.is_empty(),
+            Roster::Share(_) => false,
+        })
+    }
+
     /// Whether the member's next heartbeat would bring it a change.
     pub(super) fn has_news_for(&self, member: &Member, world: &World) -> bool {
         match &self.roster {

@@ -2,6 +2,7 @@
 
 use super::Group;
 use crate::kafka::pattern::Dialect;
+use crate::sim::chronicle::Chronicle;
 use crate::sim::consumer::{Consumer, Life};
 use crate::sim::coordinator::{Coordinator, GroupState, Roster, ShareGroup};
 use crate::sim::progress::Progress;
@@ -47,10 +48,16 @@ impl Group {
         Ok(id)
     }
 
-    pub(in crate::sim) fn start(&mut self, id: ConsumerId, world: &mut World) {
+    /// For a consumer that has just been added.
+    pub(in crate::sim) fn launch(&mut self, id: ConsumerId, world: &mut World) {
+        self.consumers[id].serial = world.consumers_added;
+        world.consumers_added += 1;
+        self.start(id, world);
+    }
+
+    fn start(&mut self, id: ConsumerId, world: &mut World) {
         world.track_pattern(self.consumers[id].subscription.as_deref());
-        let (consumer, mut around) = self.consumer(id, world);
-        consumer.start(&mut around);
+        self.with_consumer(id, world, |consumer, around| consumer.start(around));
     }
 
     fn ids_where(&self, wanted: impl Fn(&Consumer) -> bool) -> Vec<ConsumerId> {
@@ -72,8 +79,7 @@ impl Group {
     /// Closes these consumers, and lets the coordinator hear of it.
     fn close(&mut self, ids: &[ConsumerId], world: &mut World) {
         for &id in ids {
-            let (consumer, mut around) = self.consumer(id, world);
-            consumer.close(&mut around);
+            self.with_consumer(id, world, |consumer, around| consumer.close(around));
         }
         while let Some(call) = world.agenda.take_due_request(self.id, world.now) {
             self.handle_request(call, world);
@@ -82,8 +88,7 @@ impl Group {
 
     fn adopt(&mut self, changes: Vec<Change>, restarted: &[ConsumerId], world: &mut World) {
         for (id, settings, matching) in changes {
-            let (consumer, mut around) = self.consumer(id, world);
-            consumer.adopt(settings, matching, &mut around);
+            self.with_consumer(id, world, |consumer, around| consumer.adopt(settings, matching, around));
         }
         restarted.iter().for_each(|&id| self.start(id, world));
     }
@@ -96,8 +101,7 @@ impl Group {
         self.close(&restarted, world);
         // Members that linger under the old protocol or strategy would turn the new ones away.
         if (settings.protocol, &settings.strategies) != (self.protocol(), &self.settings.strategies) {
-            let (coordinator, mut desk) = self.desk(world);
-            coordinator.remove_members(&mut desk);
+            self.with_coordinator(world, |coordinator, desk| coordinator.remove_members(desk));
         }
         self.settings = settings;
         self.adopt(changes, &restarted, world);
@@ -136,16 +140,15 @@ impl Group {
         self.forget_shares(world);
         self.former_names.insert(std::mem::replace(&mut self.name, name.into()).into());
         (self.coordinator, self.progress) = (Coordinator::new(settings.protocol), Progress::default());
-        self.settings = settings;
+        (self.settings, self.chronicle) = (settings, Chronicle::default());
         self.adopt(changes, &restarted, world);
         Ok(())
     }
 
     pub(in crate::sim) fn remove(&mut self, world: &mut World) {
         for id in self.ids_where(|_| true) {
-            let (consumer, mut around) = self.consumer(id, world);
-            consumer.end(Life::Removed, &mut around);
-            (consumer.subscription, consumer.matching) = Default::default();
+            self.with_consumer(id, world, |consumer, around| consumer.end(Life::Removed, around));
+            (self.consumers[id].subscription, self.consumers[id].matching) = Default::default();
         }
         self.forget_shares(world);
         let (name, consumers) = (std::mem::take(&mut self.name), std::mem::take(&mut self.consumers));
@@ -157,8 +160,7 @@ impl Group {
     }
 
     pub(in crate::sim) fn act(&mut self, id: ConsumerId, action: Action, world: &mut World) -> Result<(), Refusal> {
-        let (consumer, mut around) = self.consumer(id, world);
-        consumer.act(action, &mut around)
+        self.with_consumer(id, world, |consumer, around| consumer.act(action, around))
     }
 
     pub(in crate::sim) fn subscribe(
@@ -167,8 +169,7 @@ impl Group {
         wanted: Option<&Subscription>,
         world: &mut World,
     ) -> Result<(), Refusal> {
-        let (consumer, mut around) = self.consumer(id, world);
-        consumer.subscribe(wanted, &mut around)
+        self.with_consumer(id, world, |consumer, around| consumer.subscribe(wanted, around))
     }
 
     pub(in crate::sim) fn seek(
@@ -179,8 +180,7 @@ impl Group {
         to: Offset,
         world: &mut World,
     ) -> Result<(), Refusal> {
-        let (consumer, mut around) = self.consumer(id, world);
-        consumer.seek(topic, number, to, &mut around)
+        self.with_consumer(id, world, |consumer, around| consumer.seek(topic, number, to, around))
     }
 
     /// `--reset-offsets` of Kafka's tools, which needs an empty group.
@@ -223,8 +223,7 @@ impl Group {
         self.progress.tidy(gone, world);
         gone.iter().for_each(|partition| _ = self.coordinator.offsets.remove(partition));
         for id in self.ids_where(|_| true) {
-            let (consumer, mut around) = self.consumer(id, world);
-            consumer.handle_topic_changed(topic, grown, &mut around);
+            self.with_consumer(id, world, |consumer, around| consumer.handle_topic_changed(topic, grown, around));
         }
     }
 }

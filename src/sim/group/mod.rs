@@ -1,10 +1,12 @@
 //! A group: its consumers, its coordinator, and the network between them. `commands` changes it.
 
 mod commands;
+mod watch;
 
 use super::agenda::{ConsumerTimer, Message};
-use super::consumer::{Consumer, Life, Surroundings};
-use super::coordinator::{Coordinator, Desk, GroupState, Member, Phase, Roster};
+use super::chronicle::Chronicle;
+use super::consumer::{Consumer, Life};
+use super::coordinator::{Coordinator, GroupState, Member, Phase, Roster};
 use super::progress::Progress;
 use super::protocol::{Answer, Call, GroupError, Request, Response};
 use super::{
@@ -27,6 +29,7 @@ pub struct Group {
     pub consumers: Vec<Consumer>,
     pub coordinator: Coordinator,
     pub progress: Progress,
+    pub chronicle: Chronicle,
     /// The latest messages between its consumers and its coordinator, oldest first.
     pub exchanges: VecDeque<Exchange>,
     /// How many there have been.
@@ -105,6 +108,13 @@ impl Group {
         }
     }
 
+    /// Whether a running consumer's subscription covers the partition.
+    pub fn consumers_want(&self, id: PartitionId, world: &World) -> bool {
+        let topic = &world.cluster.topic_of(id).name;
+        self.live_consumers()
+            .any(|(_, consumer)| consumer.is_alive() && consumer.wants_group() && consumer.matching.contains(topic))
+    }
+
     /// The partitions of the topics that its consumers want, and any others that it has a commit for.
     pub fn partitions_of_interest(&self, world: &World) -> Vec<PartitionId> {
         let mut partitions = Vec::new();
@@ -142,35 +152,29 @@ impl Group {
         let consumers: usize = self.consumers.iter().map(Consumer::footprint).sum();
         let members: usize =
             self.coordinator.members().map(|member| size_of_val(member) + size_of_val(&member.target[..])).sum();
-        consumers + members + self.former_names.len() * 2 * size_of::<Rc<str>>() + self.progress.footprint()
-    }
-
-    #[inline]
-    fn consumer<'a>(&'a mut self, id: ConsumerId, world: &'a mut World) -> (&'a mut Consumer, Surroundings<'a>) {
-        (&mut self.consumers[id], Surroundings { group: self.id, world, progress: &mut self.progress })
-    }
-
-    fn desk<'a>(&'a mut self, world: &'a mut World) -> (&'a mut Coordinator, Desk<'a>) {
-        let tally = &mut self.progress.tally;
-        (&mut self.coordinator, Desk { group: self.id, name: &self.name, world, tally, answers: Vec::new() })
+        consumers
+            + members
+            + self.former_names.len() * 2 * size_of::<Rc<str>>()
+            + self.progress.footprint()
+            + self.chronicle.footprint()
     }
 
     #[inline]
     pub(super) fn wake(&mut self, id: ConsumerId, world: &mut World) {
-        let (consumer, mut around) = self.consumer(id, world);
-        consumer.poll(&mut around);
+        self.with_consumer(id, world, |consumer, around| consumer.poll(around));
     }
 
     pub(super) fn handle_timer(&mut self, id: ConsumerId, timer: ConsumerTimer, world: &mut World) {
-        let (consumer, mut around) = self.consumer(id, world);
-        consumer.handle_timer(timer, &mut around);
+        self.with_consumer(id, world, |consumer, around| consumer.handle_timer(timer, around));
     }
 
     pub(super) fn handle_request(&mut self, call: Call, world: &mut World) {
         if !self.removed {
             self.log(world.now, call.from.consumer, <&Request>::into(&call.request), Direction::Request);
-            let (coordinator, mut desk) = self.desk(world);
-            coordinator.handle(call, &mut desk);
+            if let Some(signal) = self.news_in_request(&call.request) {
+                self.chronicle.note_signal(world.now, call.from.consumer, signal);
+            }
+            self.with_coordinator(world, |coordinator, desk| coordinator.handle(call, desk));
         }
     }
 
@@ -182,8 +186,10 @@ impl Group {
             response.into(),
             Direction::Response { error: response.error(), epoch: response.epoch() },
         );
-        let (consumer, mut around) = self.consumer(to.consumer, world);
-        consumer.handle_response(answer, &mut around);
+        if let Some(signal) = self.news_in_response(to.consumer, response) {
+            self.chronicle.note_signal(world.now, to.consumer, signal);
+        }
+        self.with_consumer(to.consumer, world, |consumer, around| consumer.handle_response(answer, around));
     }
 
     fn log(&mut self, at: Time, consumer: ConsumerId, api: &'static str, direction: Direction) {
@@ -195,8 +201,7 @@ impl Group {
     }
 
     pub(super) fn handle_deadline(&mut self, world: &mut World) {
-        let (coordinator, mut desk) = self.desk(world);
-        coordinator.handle_deadline(&mut desk);
+        self.with_coordinator(world, |coordinator, desk| coordinator.handle_deadline(desk));
     }
 
     pub(super) fn handle_brokers_changed(&mut self, world: &mut World) {
@@ -208,8 +213,7 @@ impl Group {
                 world.send(Message::Response(self.id, Box::new(Answer { to, response: Response::NotCoordinator })));
             }
         }
-        let (coordinator, mut desk) = self.desk(world);
-        coordinator.handle_brokers_changed(&mut desk);
+        self.with_coordinator(world, |coordinator, desk| coordinator.handle_brokers_changed(desk));
     }
 
     pub(super) fn handle_locks(&mut self, at: PartitionId, world: &mut World) {

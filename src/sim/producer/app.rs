@@ -1,12 +1,13 @@
 //! The application's thread: it calls `send()`, which routes a record and may block.
 
 use super::buffer::TopicLoad;
+use super::preview::Checked;
 use super::{Producer, Receipt, SendError, TopicState};
 use crate::kafka::partitioner::{Decision, Spreader, Stickiness};
 use crate::kafka::{Random, Serializer, batch};
 use crate::sim::traffic::Flow;
 use crate::sim::{
-    Key, KeyId, Limit, Note, PartitionId, Record, Refusal, Route, RoutedBy, Send, Time, TimestampType, TopicId, World,
+    KeyId, Note, PartitionId, Record, Refusal, Route, RoutedBy, Send, Time, TimestampType, TopicId, World,
 };
 use std::num::NonZeroU32;
 use std::rc::Rc;
@@ -59,26 +60,9 @@ pub enum BlockedOn {
     Brokers(u32),
 }
 
-/// Where the next record would go.
-#[derive(Clone, Debug, PartialEq)]
-pub struct Preview {
-    pub route: Route,
-    pub partition: u32,
-    /// Bytes that the sticky partition has taken so far.
-    pub sticky_bytes: u32,
-}
-
 impl Producer {
     pub(in crate::sim) fn send(&mut self, send: &Send, world: &mut World) -> Result<(), Refusal> {
-        let topic = world.cluster.topic_named(&send.topic)?;
-        let partition = send.partition.map(|p| u32::try_from(p).or(Err(Refusal::NegativePartition { partition: p })));
-        let partition = partition.transpose()?;
-        if send.timestamp.is_some_and(|timestamp| timestamp < 0) {
-            return Err(Refusal::NegativeTimestamp);
-        }
-        Limit::ValueBytes.check(send.value.len())?;
-        Limit::Backlog.check(self.jobs.len() + 1)?;
-        let key = send.key.as_ref().map(|text| Key::new(text, self.settings.serializer)).transpose()?;
+        let Checked { topic, key, partition } = self.check_send(send, world)?;
         let texts = Rc::make_mut(&mut world.texts);
         let key = texts.intern(vec![key])?[0];
         let (value_size, typed) = (send.value.len() as u32, texts.add_value(&send.value));
@@ -99,13 +83,16 @@ impl Producer {
         self.jobs.len()
     }
 
-    pub(in crate::sim) fn set_steady(&mut self, flow: Option<Flow>, now: Time) {
-        self.steady = flow;
+    pub(in crate::sim) fn set_steady(&mut self, flows: Vec<Flow>, now: Time) {
+        if !flows.is_empty() {
+            self.last_traffic = flows.iter().map(|flow| flow.traffic.clone()).collect();
+        }
+        self.steady = flows;
         self.plan_app(now);
     }
 
     pub(in crate::sim) fn forget_topic(&mut self, topic: TopicId, gone: &[PartitionId], now: Time) {
-        self.steady.take_if(|flow| flow.topic == topic);
+        self.steady.retain(|flow| flow.topic != topic);
         self.jobs.retain(|job| match job {
             Job::One(draft) => draft.topic != topic,
             Job::Queued { flow, .. } | Job::Burst { flow, .. } => flow.topic != topic,
@@ -121,23 +108,23 @@ impl Producer {
     /// The partition count that the next record would be routed by.
     pub fn known_partitions(&self, topic: TopicId, world: &World) -> u32 {
         match self.known.get(topic.index()) {
-            Some(Some(known)) if world.now - known.used <= METADATA_IDLE => known.partitions,
+            Some(Some(known)) if self.has_metadata(topic, world.now) => known.partitions,
             _ => world.cluster.topics[topic].partitions.len() as u32,
         }
     }
 
-    /// Routes a record exactly as `send()` would now, without changing anything. The topic must exist.
-    pub fn preview(&self, topic: TopicId, key: Option<&[u8]>, value_size: u32, world: &World) -> Preview {
-        let mut known = self.known.get(topic.index()).cloned().flatten().unwrap_or_else(|| self.meet(topic, world));
-        let partitions = self.known_partitions(topic, world);
-        known.partitions = partitions;
-        let load = TopicLoad::new(self, topic, partitions, world, (key_size(key), value_size));
-        let (by, partition) = known.route(self.routing().decide(key), self, &load, world.now);
-        let route = Route { by, client: self.settings.client, partitions: partitions as u16 };
-        Preview { route, partition, sticky_bytes: known.spreader.sticky_bytes() }
+    #[inline]
+    pub(super) fn has_metadata(&self, topic: TopicId, now: Time) -> bool {
+        matches!(self.known.get(topic.index()), Some(Some(known)) if now - known.used <= METADATA_IDLE)
     }
 
-    fn meet(&self, topic: TopicId, world: &World) -> Box<TopicState> {
+    #[inline]
+    pub(super) fn check_size(&self, bytes: u32) -> Result<(), SendError> {
+        let limit = self.settings.buffer_memory.min(self.settings.max_request_size.into());
+        if i64::from(bytes) > limit { Err(SendError::TooLarge { bytes, limit }) } else { Ok(()) }
+    }
+
+    pub(super) fn meet(&self, topic: TopicId, world: &World) -> Box<TopicState> {
         let random = Random::new(world.seed, (u32::from(self.id.0) + 1) << 16 | u32::from(topic.0));
         Box::new(TopicState { partitions: 0, spreader: Spreader::new(random), turns: Vec::new(), used: Time::LONG_AGO })
     }
@@ -148,7 +135,7 @@ impl Producer {
             (Some(blocked), _) => blocked.until,
             (None, Some(Job::One(_) | Job::Queued { .. })) => now,
             (None, Some(Job::Burst { flow, .. })) => flow.next_at().max(now),
-            (None, None) => self.steady.as_ref().map_or(Time::NEVER, |flow| flow.next_at().max(now)),
+            (None, None) => self.steady.iter().map(Flow::next_at).min().map_or(Time::NEVER, |at| at.max(now)),
         };
     }
 
@@ -169,7 +156,12 @@ impl Producer {
             Draft { topic: flow.topic, key, value_size, typed: None, partition: None, timestamp: None }
         };
         let (draft, left) = match self.jobs.front_mut() {
-            None => return self.steady.as_mut().map(from),
+            None => {
+                return match &mut self.steady[..] {
+                    [only] => Some(from(only)),
+                    several => several.iter_mut().min_by_key(|flow| flow.next_at()).map(from),
+                };
+            }
             Some(Job::One(draft)) => (*draft, 0),
             Some(&mut Job::Queued { ref flow, count, serializer }) => {
                 let flow = world.flow((*flow.traffic).clone(), flow.topic, serializer);
@@ -197,7 +189,7 @@ impl Producer {
         if self.known.len() <= topic.index() {
             self.known.resize(topic.index() + 1, None);
         }
-        if self.known[topic].as_ref().is_none_or(|known| now - known.used > METADATA_IDLE) {
+        if !self.has_metadata(topic, now) {
             self.known[topic] = self.known[topic].take().or_else(|| Some(self.meet(topic, world)));
             self.fetch_metadata(topic, world);
             self.metadata.lost = !world.cluster.any_is_up();
@@ -251,9 +243,8 @@ impl Producer {
         };
         let key_size = key_size(world.texts.key(record.key).map(|key| &key.bytes[..]));
         let bytes = batch::upper_bound(key_size, record.value_size as i32);
-        let limit = self.settings.buffer_memory.min(self.settings.max_request_size.into());
-        if i64::from(bytes) > limit {
-            self.fail_one(record, topic, None, SendError::TooLarge { bytes, limit }, world);
+        if let Err(error) = self.check_size(bytes) {
+            self.fail_one(record, topic, None, error, world);
             return None;
         }
         let Some(added) = self.append(partition, record, key_size, bytes, world) else {
@@ -344,7 +335,13 @@ impl Producer {
 }
 
 impl TopicState {
-    fn route(&mut self, decision: Decision, producer: &Producer, load: &TopicLoad, now: Time) -> (RoutedBy, u32) {
+    pub(super) fn route(
+        &mut self,
+        decision: Decision,
+        producer: &Producer,
+        load: &TopicLoad,
+        now: Time,
+    ) -> (RoutedBy, u32) {
         let table = &producer.categories.table;
         let mut in_turn = |row: usize| {
             self.turns.resize(table.rules.len() + 1, 0);
@@ -370,6 +367,6 @@ impl TopicState {
 
 /// As `RecordMetadata` gives it: -1 for null.
 #[inline]
-fn key_size(key: Option<&[u8]>) -> i32 {
+pub(super) fn key_size(key: Option<&[u8]>) -> i32 {
     key.map_or(-1, |bytes| bytes.len() as i32)
 }

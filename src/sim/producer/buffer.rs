@@ -71,8 +71,9 @@ pub enum Numbering {
 }
 
 impl Queue {
-    pub fn queued_batches(&self) -> usize {
-        self.batches.len()
+    /// The batches that wait to be sent, oldest first.
+    pub fn waiting(&self) -> impl ExactSizeIterator<Item = &Batch> {
+        self.batches.iter().map(Box::as_ref)
     }
 
     /// Gives back the room that a long backlog took.
@@ -106,6 +107,13 @@ impl std::fmt::Debug for Spares {
 }
 
 impl Producer {
+    /// Whether a batch could be opened for a record of at most this size.
+    #[inline]
+    pub(super) fn has_memory_for(&self, record_bytes: u32, world: &World) -> bool {
+        self.memory_used + i64::from(self.settings.batch_size.max(record_bytes)) <= self.settings.buffer_memory
+            && world.buffered.has_room_beside(self.batches_held)
+    }
+
     /// Returns the bytes added to the partition's batches, or `None` if there is no memory for a new batch.
     #[inline]
     pub(super) fn append(
@@ -132,11 +140,10 @@ impl Producer {
                 return fit;
             }
         }
-        let memory = self.settings.batch_size.max(most);
-        let fits = self.memory_used + i64::from(memory) <= self.settings.buffer_memory;
-        if !fits || !world.buffered.has_room_beside(self.batches_held) {
+        if !self.has_memory_for(most, world) {
             return None;
         }
+        let (queue, memory) = (&mut self.queues[id], self.settings.batch_size.max(most));
         self.memory_used += i64::from(memory);
         queue.memory += i64::from(memory);
         queue.used = true;
@@ -267,9 +274,7 @@ impl Load for TopicLoad<'_> {
     }
 
     fn has_leader(&self, partition: u32) -> bool {
-        let id = self.partitions[partition as usize];
-        let fetched = self.queue(partition).filter(|queue| queue.fetched);
-        fetched.map_or(self.world.cluster.partitions[id].leader, |queue| queue.leader).is_some()
+        self.producer.leader_of(self.partitions[partition as usize], self.world).is_some()
     }
 
     fn opens_batch(&self, partition: u32) -> bool {

@@ -4,17 +4,20 @@
 mod app;
 mod buffer;
 mod link;
+mod preview;
 mod records;
 mod sender;
 
-pub use app::{Blocked, BlockedOn, Preview};
-pub use buffer::Queue;
+pub use app::{Blocked, BlockedOn};
+pub use buffer::{Batch, Queue};
+pub use preview::{Obstacle, Preview};
 pub(super) use records::Buffered;
 pub use records::Records;
 
 use super::traffic::Flow;
 use super::{
-    BrokerId, ByPartition, Config, PartitionId, ProducerId, ProducerSettings, Record, Refusal, Time, TopicId, World,
+    BrokerId, ByPartition, Config, PartitionId, ProducerId, ProducerSettings, Record, Refusal, Time, TopicId, Traffic,
+    World,
 };
 use crate::kafka::partitioner::{Categories, CategoryIndex, Partitioner, Routing, Spreader};
 use crate::kafka::{Random, worded};
@@ -47,6 +50,27 @@ worded! {
     }
 }
 
+impl SendError {
+    /// Java's class for it.
+    pub fn exception(self) -> &'static str {
+        match self {
+            Self::BufferExhausted { .. } => "BufferExhaustedException",
+            Self::NoSuchPartition { .. }
+            | Self::NoBroker { .. }
+            | Self::DeliveryTimeout { .. }
+            | Self::RequestTimeout => "TimeoutException",
+            Self::TooLarge { .. } => "RecordTooLargeException",
+            Self::Network => "NetworkException",
+            Self::NotLeader => "NotLeaderOrFollowerException",
+            Self::NotEnoughReplicas => "NotEnoughReplicasException",
+            Self::OutOfOrder => "OutOfOrderSequenceException",
+            Self::InvalidTimestamp => "InvalidTimestampException",
+            Self::BadTimestamps { .. } | Self::InvalidRecord => "InvalidRecordException",
+            Self::BatchMate => "KafkaException",
+        }
+    }
+}
+
 /// The outcome of a typed record, or of the first record of a batch that failed.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Receipt {
@@ -75,7 +99,9 @@ pub struct Producer {
     pub removed: bool,
     pub settings: ProducerSettings,
     pub categories: Rc<CategoryIndex>,
-    pub steady: Option<Flow>,
+    pub steady: Vec<Flow>,
+    /// Its steady traffic or, once that has stopped, what it was.
+    pub last_traffic: Vec<Rc<Traffic>>,
     pub blocked: Option<Blocked>,
     pub receipts: VecDeque<Receipt>,
     pub sent: u64,
@@ -112,7 +138,8 @@ impl Producer {
             removed: false,
             settings: ProducerSettings::default(),
             categories: Rc::default(),
-            steady: None,
+            steady: Vec::new(),
+            last_traffic: Vec::new(),
             blocked: None,
             receipts: VecDeque::new(),
             sent: 0,
@@ -166,6 +193,29 @@ impl Producer {
         self.links.get(broker.index()).map_or(0, |link| link.open)
     }
 
+    /// As its metadata has it or, for a topic that it has not sent to, as it would learn.
+    pub fn leader_of(&self, id: PartitionId, world: &World) -> Option<BrokerId> {
+        self.queues
+            .get(id)
+            .filter(|queue| queue.fetched)
+            .map_or(world.cluster.partitions[id].leader, |queue| queue.leader)
+    }
+
+    /// When the oldest request that the broker has not answered was sent.
+    pub fn waiting_since(&self, broker: BrokerId) -> Option<Time> {
+        self.links.get(broker.index())?.oldest_request()
+    }
+
+    /// Of the topics that its steady traffic goes to.
+    pub(super) fn fewest_partitions(&self, world: &World) -> Option<usize> {
+        self.steady.iter().map(|flow| world.cluster.topics[flow.topic].partitions.len()).min()
+    }
+
+    /// Records a second of steady traffic.
+    pub fn rate(&self) -> u32 {
+        self.steady.iter().map(|flow| flow.traffic.rate).sum()
+    }
+
     pub(super) fn footprint(&self) -> usize {
         let flows: usize = self.steady.iter().map(|flow| size_of_val(&*flow.keys)).sum();
         let table = self.categories.table.rules.iter().map(|rule| rule.keys.len() * CATEGORY_KEY_BYTES).sum::<usize>();
@@ -195,16 +245,19 @@ impl Producer {
         let mut all = self.config.clone();
         all.extend(config.clone());
         let settings = ProducerSettings::checked(&all)?;
-        if let Some(flow) = self.steady.as_ref().filter(|_| settings.partitioner == Partitioner::Category) {
-            self.categories.table.check(world.cluster.topics[flow.topic].partitions.len() as u32)?;
-        }
-        if settings.serializer != self.settings.serializer {
-            let categories = CategoryIndex::new(self.categories.table.clone(), settings.serializer)?;
-            if let Some(Flow { traffic, topic, .. }) = &self.steady {
-                self.steady = Some(world.flow((**traffic).clone(), *topic, settings.serializer)?);
+        let serializer_changes = settings.serializer != self.settings.serializer;
+        let mut categories = self.categories.clone();
+        if settings.uses_table() {
+            self.fewest_partitions(world).map_or(Ok(()), |count| categories.table.check(count as u32))?;
+            if serializer_changes || !self.settings.uses_table() {
+                categories = Rc::new(CategoryIndex::new(categories.table.clone(), settings.serializer)?);
             }
-            self.categories = Rc::new(categories);
         }
+        if serializer_changes {
+            let streams = self.steady.iter().map(|flow| ((*flow.traffic).clone(), flow.topic));
+            self.steady = world.flows(streams.collect(), settings.serializer)?;
+        }
+        self.categories = categories;
         // Another client or partitioner means a new process, which fetches metadata afresh.
         if (settings.client, settings.partitioner) != (self.settings.client, self.settings.partitioner) {
             self.metadata.wanted_at = world.now;
@@ -230,7 +283,8 @@ impl Producer {
 
     /// Like `close()`: what is already in the buffer is still delivered.
     pub(super) fn remove(&mut self, now: Time) {
-        (self.removed, self.steady, self.categories) = (true, None, Rc::default());
+        self.removed = true;
+        (self.steady, self.last_traffic, self.categories) = Default::default();
         self.sender_at = now;
         self.jobs.clear();
         self.plan_app(now);

@@ -1,148 +1,125 @@
-//! Draws the records in flight, batched by colour.
+//! The canvas over the stage, on which whatever moves is drawn as a function of the state and the clock.
 
-use super::geometry::{Anchor, GEOMETRY, Geometry};
-use crate::explain::picture;
-use crate::explain::picture::{Flight, Leg};
-use crate::sim::{KeyId, PartitionId, Sim};
-use crate::ui::lab::Lab;
-use crate::ui::widgets::COLOURS;
-use crate::ui::{host, words};
-use std::cell::RefCell;
+use super::geometry::{Geometry, Point};
+use crate::explain::marks::KEY_COLOURS;
+use crate::ui::browser::host;
+use crate::ui::state::{State, use_frames};
+use std::rc::Rc;
 use wasm_bindgen::JsCast;
 use web_sys::{CanvasRenderingContext2d, HtmlCanvasElement};
+use yew::prelude::*;
 
-/// Up to this many records carry their key as a label.
-const MOST_LABELS: usize = 24;
+/// After the keys' colours and null's come these, which the style sheet also names `--key-N`.
+pub const ANSWER: usize = KEY_COLOURS + 1;
+pub const TOKEN: usize = KEY_COLOURS + 2;
+const INK: usize = KEY_COLOURS + 3;
 
+/// What one frame holds.
 #[derive(Default)]
+pub struct Frame {
+    /// Squares, batched by colour.
+    dots: [Vec<Point>; INK],
+    labels: Vec<(Point, usize, String)>,
+    /// Things appear where they are going.
+    pub is_still: bool,
+}
+
+impl Frame {
+    #[inline]
+    pub fn dot(&mut self, at: Point, colour: usize) {
+        self.dots[colour].push(at);
+    }
+
+    pub fn label(&mut self, at: Point, colour: usize, text: String) {
+        self.labels.push((at, colour, text));
+    }
+
+    fn count(&self) -> usize {
+        self.dots.iter().map(Vec::len).sum::<usize>() + self.labels.len()
+    }
+}
+
 struct Painter {
-    target: Option<(HtmlCanvasElement, CanvasRenderingContext2d)>,
-    /// Centres by colour, as x and y in turn.
-    batches: [Vec<f32>; COLOURS.len()],
-    labels: Vec<(f32, f32, KeyId)>,
-    drawn: usize,
-}
-
-thread_local! {
-    static PAINTER: RefCell<Painter> = RefCell::default();
-}
-
-/// Returns how many records are in flight.
-pub fn draw(lab: &Lab) -> usize {
-    PAINTER.with_borrow_mut(|painter| GEOMETRY.with_borrow(|geometry| painter.draw(lab.sim(), geometry)))
-}
-
-/// The place in a lane where the last `slots` records are laid out.
-struct LaneEnd {
-    partition: Option<PartitionId>,
-    first: i64,
+    canvas: HtmlCanvasElement,
+    context: CanvasRenderingContext2d,
+    colours: Vec<String>,
+    font: String,
+    frame: Frame,
 }
 
 impl Painter {
-    fn draw(&mut self, sim: &Sim, geometry: &Geometry) -> usize {
-        self.batches.iter_mut().for_each(Vec::clear);
-        self.labels.clear();
-        let (slots, mut count) = (geometry.slots(), 0);
-        let mut lane = LaneEnd { partition: None, first: 0 };
-        picture::for_each_flight(sim, |flight| {
-            if lane.partition.replace(flight.partition) != Some(flight.partition) {
-                lane.first = super::lanes::first_shown(sim, flight.partition, slots);
-            }
-            count += 1;
-            let Some((x, y)) = place(&flight, (flight.offset - lane.first).clamp(0, slots - 1), slots, geometry) else {
-                return;
-            };
-            let key = flight.record.map_or(KeyId::NULL, |record| record.key);
-            self.batches[picture::colour(key)].extend([x, y]);
-            if count <= MOST_LABELS && flight.record.is_some() {
-                self.labels.push((x, y, key));
-            }
-        });
-        if count > 0 || self.drawn > 0 {
-            self.paint(sim, geometry, count);
-        }
-        self.drawn = count;
-        count
+    fn on(canvas: HtmlCanvasElement) -> Option<Self> {
+        let style = gloo::utils::window().get_computed_style(&canvas).ok()??;
+        let property = |name: &str| style.get_property_value(name).unwrap_or_default();
+        let colours = (0..=INK).map(|colour| property(&format!("--key-{colour}"))).collect();
+        let frame = Frame { is_still: host::prefers_reduced_motion(), ..Frame::default() };
+        Some(Self {
+            context: canvas.get_context("2d").ok()??.unchecked_into(),
+            canvas,
+            colours,
+            font: property("font-family"),
+            frame,
+        })
     }
 
-    fn paint(&mut self, sim: &Sim, geometry: &Geometry, count: usize) -> Option<()> {
-        if self.target.as_ref().is_none_or(|(canvas, _)| !canvas.is_connected()) {
-            let canvas: HtmlCanvasElement = host::find(".stage canvas")?.unchecked_into();
-            let context = canvas.get_context("2d").ok()??.unchecked_into();
-            self.target = Some((canvas, context));
-        }
-        let (canvas, context) = self.target.as_ref()?;
-        let scale = f64::from(geometry.pixel_ratio);
-        let (width, height) = ((f64::from(geometry.width) * scale) as u32, (f64::from(geometry.height) * scale) as u32);
-        if (canvas.width(), canvas.height()) != (width, height) {
-            canvas.set_width(width);
-            canvas.set_height(height);
+    fn paint(&self, geometry: &Geometry) -> Option<()> {
+        let (context, scale, em) = (&self.context, gloo::utils::window().device_pixel_ratio(), f64::from(geometry.em));
+        let [width, height] = [geometry.width, geometry.height].map(|length| (f64::from(length) * scale) as u32);
+        if (self.canvas.width(), self.canvas.height()) != (width, height) {
+            self.canvas.set_width(width);
+            self.canvas.set_height(height);
         }
         context.set_transform(scale, 0.0, 0.0, scale, 0.0, 0.0).ok()?;
         context.clear_rect(0.0, 0.0, geometry.width.into(), geometry.height.into());
-        let em = f64::from(geometry.em);
-        if count <= MOST_LABELS && self.labels.len() == count {
-            context.set_font(&format!("600 {}px system-ui, sans-serif", (em * 0.95) as u32));
-            context.set_text_align("center");
-            context.set_text_baseline("middle");
-            for &(x, y, key) in &self.labels {
-                let label = words::label(sim.world.texts.key(key).map(|key| key.text.as_str()));
-                let (x, y, width) =
-                    (f64::from(x), f64::from(y), (context.measure_text(&label).ok()?.width() + em).max(2.0 * em));
-                context.set_fill_style_str(COLOURS[picture::colour(key)]);
-                context.begin_path();
-                context.round_rect_with_f64(x - width / 2.0, y - 0.9 * em, width, 1.8 * em, 5.0).ok()?;
-                context.fill();
-                context.set_fill_style_str("#14181f");
-                context.fill_text(&label, x, y + 1.0).ok()?;
-            }
-            return Some(());
-        }
-        let size = (em
-            * if count < 300 {
-                0.65
-            } else if count < 2000 {
-                0.36
-            } else {
-                0.25
-            })
-        .round();
-        for (batch, colour) in self.batches.iter().zip(COLOURS).filter(|(batch, _)| !batch.is_empty()) {
+        let size = match self.frame.count() {
+            ..300 => 0.7 * em,
+            300..2000 => 0.36 * em,
+            _ => 0.25 * em,
+        };
+        let size = size.round();
+        for (dots, colour) in self.frame.dots.iter().zip(&self.colours).filter(|(dots, _)| !dots.is_empty()) {
             context.set_fill_style_str(colour);
-            for centre in batch.chunks_exact(2) {
-                context.fill_rect(f64::from(centre[0]) - size / 2.0, f64::from(centre[1]) - size / 2.0, size, size);
-            }
+            dots.iter().for_each(|at| {
+                context.fill_rect(f64::from(at.x) - size / 2.0, f64::from(at.y) - size / 2.0, size, size)
+            });
         }
-        Some(())
+        self.frame.labels.iter().try_for_each(|(at, colour, text)| self.paint_label(*at, *colour, text, em))
+    }
+
+    fn paint_label(&self, at: Point, colour: usize, text: &str, em: f64) -> Option<()> {
+        let context = &self.context;
+        context.set_font(&format!("700 {}px {}", (0.95 * em) as u32, self.font));
+        context.set_text_align("center");
+        context.set_text_baseline("middle");
+        let (x, y, width) =
+            (f64::from(at.x), f64::from(at.y), (context.measure_text(text).ok()?.width() + em).max(1.9 * em));
+        context.set_fill_style_str(&self.colours[colour]);
+        context.begin_path();
+        context.round_rect_with_f64(x - width / 2.0, y - 0.75 * em, width, 1.5 * em, 0.4 * em).ok()?;
+        context.fill();
+        context.set_fill_style_str(&self.colours[INK]);
+        context.fill_text(text, x, y + 1.0).ok()
     }
 }
 
-/// A record flies level inside its lane, and along the same curve as the ownership lines outside it.
-#[inline]
-fn place(flight: &Flight, slot: i64, slots: i64, geometry: &Geometry) -> Option<(f32, f32)> {
-    let lane = geometry.get(Anchor::Lane(flight.partition))?;
-    let track = geometry.get(Anchor::Track(flight.partition));
-    let rest = track
-        .map_or((lane.left + lane.right) / 2.0, |t| t.left + (t.right - t.left) * (slot as f32 + 0.5) / slots as f32);
-    // Two numbers in -0.5..0.5 that stay with the record, so that records sent together fan out.
-    let noise = (flight.offset as u32 ^ u32::from(flight.partition.0) << 20).wrapping_mul(0x9e37_79b9);
-    let (across, ahead) = ((noise >> 16) as f32 / 65_536.0 - 0.5, (noise >> 6 & 0x3ff) as f32 / 1024.0 - 0.5);
-    let t = if geometry.reduced_motion { 1.0 } else { flight.progress };
-    let arc = 4.0 * t * (1.0 - t);
-    let t = t + 0.12 * ahead * arc;
-    let (from, to, bend) = match flight.leg {
-        Leg::ToLog(producer) => {
-            let source = geometry.get(Anchor::Producer(producer))?;
-            let stacked = source.right > lane.left;
-            let start = if stacked { (source.left + geometry.em, source.y) } else { (source.right, source.y) };
-            (start, (rest, lane.y), (start.0, if stacked { rest } else { lane.left }))
+/// `compose` fills each frame. The result is the canvas, to be put into the element that was measured.
+#[hook]
+pub fn use_canvas(geometry: Rc<Geometry>, compose: Box<dyn Fn(&State, &mut Frame)>) -> Html {
+    let element = use_node_ref();
+    let painter = use_mut_ref(|| None::<Painter>);
+    let canvas = element.clone();
+    use_frames(Box::new(move |state| {
+        let mut painter = painter.borrow_mut();
+        *painter = painter.take().or_else(|| Painter::on(canvas.cast()?));
+        let Some(painter) = &mut *painter else { return false };
+        let was_empty = painter.frame.count() == 0;
+        painter.frame.dots.iter_mut().for_each(Vec::clear);
+        painter.frame.labels.clear();
+        compose(state, &mut painter.frame);
+        if !was_empty || painter.frame.count() > 0 {
+            painter.paint(&geometry);
         }
-        Leg::ToConsumer(group, consumer) => {
-            let card = geometry.get(Anchor::Consumer(group, consumer))?;
-            ((rest, lane.y), (card.left, card.y), (lane.right, card.left))
-        }
-    };
-    let x = from.0 + (to.0 - from.0) * t;
-    let along = if bend.1 > bend.0 { ((x - bend.0) / (bend.1 - bend.0)).clamp(0.0, 1.0) } else { t };
-    Some((x, from.1 + (to.1 - from.1) * along * along * (3.0 - 2.0 * along) + across * arc * lane.height * 0.6))
+        painter.frame.count() > 0
+    }));
+    html! { <canvas ref={element} aria-hidden="true" /> }
 }

@@ -1,119 +1,154 @@
-//! Where the browser has laid out the things that lines and records run between.
+//! Where the browser has laid out the things that wires and records run between.
 
-use crate::sim::{ConsumerId, GroupId, PartitionId, ProducerId};
-use crate::ui::{clock, host, lab, region};
-use std::cell::RefCell;
+use crate::explain::marks::Room;
+use crate::sim::{BrokerId, ConsumerId, GroupId, PartitionId, ProducerId, TopicId};
+use std::rc::Rc;
 use wasm_bindgen::prelude::*;
-use web_sys::Element;
+use web_sys::{Element, ResizeObserver};
+use yew::html::IntoPropValue;
+use yew::prelude::*;
 
-const SLOT_WIDTH: f32 = 3.65;
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Point {
+    pub x: f32,
+    pub y: f32,
+}
 
-#[derive(Clone, Copy, Default, PartialEq)]
+impl Point {
+    /// Part of the way along a curve that leaves and arrives level.
+    #[inline]
+    pub fn bend(self, to: Self, t: f32) -> Self {
+        Self { x: self.x + (to.x - self.x) * t, y: self.y + (to.y - self.y) * t * t * (3.0 - 2.0 * t) }
+    }
+
+    /// The same curve, as an SVG path.
+    pub fn path_to(self, to: Self) -> String {
+        let [x0, y0, x1, y1] = [self.x, self.y, to.x, to.y].map(|coordinate| coordinate.round() as i32);
+        format!("M{x0} {y0}C{} {y0} {} {y1} {x1} {y1}", (2 * x0 + x1) / 3, (x0 + 2 * x1) / 3)
+    }
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Rect {
     pub left: f32,
-    pub right: f32,
-    /// The vertical middle.
-    pub y: f32,
+    pub top: f32,
+    pub width: f32,
     pub height: f32,
 }
 
+impl Rect {
+    /// At these shares of its width and height.
+    pub fn at(self, across: f32, down: f32) -> Point {
+        Point { x: self.left + across * self.width, y: self.top + down * self.height }
+    }
+}
+
+/// The value of an element's `data-anchor`.
 #[derive(Clone, Copy)]
 pub enum Anchor {
-    Producer(ProducerId),
+    Partitioner(ProducerId),
+    Topic(TopicId),
     Lane(PartitionId),
     Track(PartitionId),
+    Broker(BrokerId),
+    Group(GroupId),
     Consumer(GroupId, ConsumerId),
 }
 
 impl Anchor {
-    /// A table and a place in it.
-    fn slot(self) -> (usize, usize) {
-        match self {
-            Self::Producer(id) => (0, id.index()),
-            Self::Lane(id) => (1, id.index()),
-            Self::Track(id) => (2, id.index()),
-            Self::Consumer(group, id) => (3 + group.index(), id.index()),
-        }
-    }
-
-    /// For an element's `data-anchor`.
-    pub fn name(self) -> String {
-        let (table, place) = self.slot();
-        (table << 16 | place).to_string()
+    fn code(self) -> u32 {
+        let (kind, index) = match self {
+            Self::Partitioner(id) => (0, id.index()),
+            Self::Topic(id) => (1, id.index()),
+            Self::Lane(id) => (2, id.index()),
+            Self::Track(id) => (3, id.index()),
+            Self::Broker(id) => (4, id.index()),
+            Self::Group(id) => (5, id.index()),
+            Self::Consumer(group, id) => (6 + group.index(), id.index()),
+        };
+        (kind << 16 | index) as u32
     }
 }
 
-#[derive(Default, PartialEq)]
+impl IntoPropValue<Option<AttrValue>> for Anchor {
+    fn into_prop_value(self) -> Option<AttrValue> {
+        Some(self.code().to_string().into())
+    }
+}
+
+/// In pixels, from the corner of the element that holds the anchors.
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct Geometry {
     pub width: f32,
     pub height: f32,
-    pub pixel_ratio: f32,
-    /// The stage's font size.
+    /// The font size.
     pub em: f32,
-    pub reduced_motion: bool,
-    tables: Vec<Vec<Option<Rect>>>,
+    anchors: Vec<(u32, Rect)>,
 }
 
 impl Geometry {
-    #[inline]
+    fn measure(frame: &Element) -> Option<Self> {
+        let (corner, elements) = (frame.get_bounding_client_rect(), frame.query_selector_all("[data-anchor]").ok()?);
+        let place = |element: Element| {
+            let rect = element.get_bounding_client_rect();
+            let sides = [rect.left() - corner.left(), rect.top() - corner.top(), rect.width(), rect.height()];
+            let [left, top, width, height] = sides.map(|length| length.round() as f32);
+            Some((element.get_attribute("data-anchor")?.parse().ok()?, Rect { left, top, width, height }))
+        };
+        let mut anchors: Vec<_> =
+            (0..elements.length()).filter_map(|index| place(elements.get(index)?.unchecked_into())).collect();
+        anchors.sort_unstable_by_key(|&(code, _)| code);
+        Some(Self { width: corner.width() as f32, height: corner.height() as f32, em: font_size(frame)?, anchors })
+    }
+
     pub fn get(&self, anchor: Anchor) -> Option<Rect> {
-        let (table, place) = anchor.slot();
-        *self.tables.get(table)?.get(place)?
-    }
-
-    /// How many records fit in a lane.
-    pub fn slots(&self) -> i64 {
-        let track = self.tables.get(2).and_then(|tracks| tracks.iter().flatten().next());
-        track.map_or(6, |track| ((track.right - track.left) / (SLOT_WIDTH * self.em)) as i64).clamp(2, 14)
-    }
-}
-
-thread_local! {
-    pub static GEOMETRY: RefCell<Geometry> = RefCell::default();
-    static OBSERVER: Option<web_sys::ResizeObserver> =
-        web_sys::ResizeObserver::new(Closure::<dyn Fn()>::new(measure).into_js_value().unchecked_ref()).ok();
-}
-
-/// Runs after the stage renders and when it changes size.
-pub fn measure() {
-    let Some(stage) = host::find(".stage") else { return };
-    if !stage.has_attribute("data-observed") && stage.set_attribute("data-observed", "").is_ok() {
-        OBSERVER.with(|observer| observer.iter().for_each(|observer| observer.observe(&stage)));
-    }
-    let frame = stage.get_bounding_client_rect();
-    let mut geometry = Geometry {
-        width: frame.width() as f32,
-        height: frame.height() as f32,
-        pixel_ratio: host::window().device_pixel_ratio() as f32,
-        em: font_size(&stage).unwrap_or(14.0),
-        reduced_motion: host::media("(prefers-reduced-motion: reduce)"),
-        tables: Vec::new(),
-    };
-    let Ok(anchors) = stage.query_selector_all("[data-anchor]") else { return };
-    for element in (0..anchors.length()).filter_map(|index| anchors.get(index)).map(JsCast::unchecked_into::<Element>) {
-        let name: usize = element.get_attribute("data-anchor").and_then(|name| name.parse().ok()).unwrap_or(0);
-        let (table, place, rect) = (name >> 16, name & 0xffff, element.get_bounding_client_rect());
-        geometry.tables.resize(geometry.tables.len().max(table + 1), Vec::new());
-        let table = &mut geometry.tables[table];
-        table.resize(table.len().max(place + 1), None);
-        let (left, top, height) =
-            ((rect.left() - frame.left()) as f32, (rect.top() - frame.top()) as f32, rect.height() as f32);
-        table[place] = Some(Rect {
-            left: left.round(),
-            right: (left + rect.width() as f32).round(),
-            y: (top + height / 2.0).round(),
-            height: height.round(),
-        });
-    }
-    if GEOMETRY.with_borrow(|old| *old != geometry) {
-        GEOMETRY.set(geometry);
-        // While the clock runs, the next tick draws the lines.
-        region::publish(!lab::read(|lab| lab.pace.resting));
-        clock::wake();
+        self.anchors.binary_search_by_key(&anchor.code(), |&(code, _)| code).ok().map(|place| self.anchors[place].1)
     }
 }
 
 fn font_size(element: &Element) -> Option<f32> {
-    let size = host::window().get_computed_style(element).ok()??.get_property_value("font-size").ok()?;
+    let size = gloo::utils::window().get_computed_style(element).ok()??.get_property_value("font-size").ok()?;
     Some(js_sys::parse_float(&size) as f32)
+}
+
+/// Calls back once the element is in the page, and whenever its size changes.
+#[hook]
+fn use_resize(element: NodeRef, resized: Callback<Element>) {
+    use_effect_with(element, move |element| {
+        let element = element.cast::<Element>().unwrap_throw();
+        resized.emit(element.clone());
+        let observed = element.clone();
+        let closure = Closure::<dyn Fn()>::new(move || resized.emit(observed.clone()));
+        let observer = ResizeObserver::new(closure.as_ref().unchecked_ref()).unwrap_throw();
+        observer.observe(&element);
+        move || {
+            observer.disconnect();
+            drop(closure);
+        }
+    });
+}
+
+#[hook]
+pub fn use_room(element: NodeRef) -> Room {
+    let room = use_state_eq(Room::default);
+    let set = room.setter();
+    let measure = move |element: Element| {
+        let em = font_size(&element).unwrap_or(14.0);
+        let room = Room { width: element.client_width() as f32 / em, height: element.client_height() as f32 / em };
+        // Stacked, the stage is as tall as what is on it.
+        set.set(if room.is_narrow() { Room { height: Room::default().height, ..room } } else { room });
+    };
+    use_resize(element, measure.into());
+    *room
+}
+
+/// The anchors in `frame`, measured after each render of the calling component.
+#[hook]
+pub fn use_geometry(frame: NodeRef) -> Rc<Geometry> {
+    let geometry = use_state_eq(Rc::<Geometry>::default);
+    let set = geometry.setter();
+    let measure = Callback::from(move |frame: Element| set.set(Geometry::measure(&frame).unwrap_or_default().into()));
+    use_resize(frame.clone(), measure.clone());
+    use_effect(move || frame.cast::<Element>().into_iter().for_each(|frame| measure.emit(frame)));
+    (*geometry).clone()
 }

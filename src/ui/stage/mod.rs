@@ -1,71 +1,42 @@
-//! The stage: producers, logs and groups as elements, ownership lines as SVG, and records in flight on a canvas.
+//! The stage: the [`overview`] or a [`close_up`], with the [`Toolbar`] above it and the [`StatusLine`] below.
+//!
+//! What stands is Yew, drawn from the plain data of `explain`. What moves is on a canvas, between places that are
+//! measured once the browser has laid them out.
 
 mod canvas;
+pub mod close_up;
 mod geometry;
-mod groups;
-mod lanes;
-mod producers;
+pub mod overview;
+mod status;
+mod toolbar;
 
-pub use canvas::draw;
-pub use geometry::measure;
-pub use groups::short_name;
+pub use status::StatusLine;
+pub use toolbar::Toolbar;
 
-use super::dom::{El, el};
-use super::lab::Lab;
-use super::widgets::{button, icon};
-use super::words::{self, t};
-use crate::explain::picture::VAST;
-use crate::sim::{Owner, Timer, Wait};
+use super::state::use_select;
+use crate::explain::close_up::Lens;
+use crate::words::tr;
+use yew::prelude::*;
 
-/// Past this many partitions, lanes become a heat strip.
-const MOST_LANES: usize = 24;
-
-/// What the parts of the stage share during one render.
-struct Scene<'a> {
-    lab: &'a Lab,
-    waits: Vec<Wait>,
-    dense: bool,
-    vast: bool,
-}
-
-pub fn view(lab: &Lab) -> El {
-    let partitions = lab.sim().world.cluster.partition_count();
-    let (dense, vast) = (partitions > MOST_LANES, partitions > VAST);
-    let scene = Scene { lab, waits: lab.sim().waits(), dense, vast };
-    let consumers: usize = lab.sim().live_groups().map(|group| group.live_consumers().count()).sum();
-    el("section.stage")
-        .class_if(dense, "dense")
-        .class_if(vast, "vast")
-        .class_if(consumers > groups::MOST_CARDS, "crowded")
-        .class_if(consumers > groups::MOST_IN_ONE_COLUMN, "two-columns")
-        .attr("aria-label", t!("stage"))
-        .child(groups::lines(&scene))
-        .child(producers::view(&scene))
-        .child(lanes::view(&scene))
-        .child(groups::view(&scene))
-        .child(el("canvas").state("aria-hidden", true))
-}
-
-impl Scene<'_> {
-    /// The owner's running timers, each a button that skips to its end.
-    fn countdowns(&self, owner: Owner) -> El {
-        let now = self.lab.sim().now();
-        let chip = |&Wait { timer, until, .. }: &Wait| {
-            let (name, left) = (timer.name(), words::countdown(until - now));
-            button(icon("timer"))
-                .class("wait")
-                .attr("title", t!("skip-wait", what = String::from(words::named("wait", name))))
-                .child(el("b").child(left))
-                .child(el("span").child(timer.setting().replace('.', ".\u{200b}")))
-                .click(move |lab| lab.skip_to(until))
-        };
-        // Auto-commit is always about to happen, and is in the consumer's details instead.
-        el("div.waits")
-            .children(self.waits.iter().filter(|w| w.owner == owner && w.timer != Timer::AutoCommit).map(chip))
+#[component]
+pub fn Stage() -> Html {
+    let element = use_node_ref();
+    let room = geometry::use_room(element.clone());
+    let (lens, colouring) = *use_select(|state| (state.staging.lens, state.staging.colouring));
+    let colouring = (lens == Lens::Overview).then(|| format!("by-{colouring}"));
+    html! {
+        <section ref={element} class={classes!("stage", colouring)} aria-label={tr!("stage")}>
+            { match lens {
+                Lens::Overview => html! { <overview::OverviewStage {room} /> },
+                Lens::Producer => html! { <close_up::ProducerStage {room} /> },
+                Lens::Replicas => html! { <close_up::ReplicasStage {room} /> },
+                Lens::Group => html! { <close_up::GroupStage {room} /> },
+            } }
+        </section>
     }
 }
 
-/// The first of `prefix-1`, `prefix-2`, … that is free.
-pub fn free_name(prefix: &str, taken: &dyn Fn(&str) -> bool) -> String {
-    (1..).map(|number| format!("{prefix}-{number}")).find(|name| !taken(name)).unwrap_or_default()
+#[derive(Properties, PartialEq)]
+pub struct RoomProps {
+    pub room: crate::explain::marks::Room,
 }

@@ -1,7 +1,7 @@
 //! Java's classes: `[a-z]`, with unions by nesting and intersections by `&&`.
 
 use super::Reader;
-use crate::kafka::pattern::{CharSet, PatternError, too_deep, unsupported};
+use crate::kafka::pattern::{CharSet, PatternError, Problem, too_deep, unsupported};
 
 const MAX_CLASS_DEPTH: usize = 250;
 
@@ -69,7 +69,7 @@ impl Reader<'_> {
         self.cursor.take();
         let last = self.class_character()?;
         if last < first {
-            return Err(self.cursor.invalid("backward range"));
+            return Err(self.cursor.invalid(Problem::BackwardRange));
         }
         Ok(CharSet::range(first, last).in_either_case_if(self.flags.ignore_case))
     }
@@ -78,7 +78,7 @@ impl Reader<'_> {
         match self.take() {
             Some('\\') => self.escaped_character(),
             Some(plain) => Ok(plain.into()),
-            None => Err(self.cursor.invalid("unclosed class")),
+            None => Err(self.cursor.invalid(Problem::UnclosedClass)),
         }
     }
 }

@@ -2,7 +2,7 @@
 
 use super::Reader;
 use crate::kafka::pattern::tree::{Anchor, Node};
-use crate::kafka::pattern::{CharSet, Cursor, PatternError, plain_escape, shorthand, unsupported};
+use crate::kafka::pattern::{CharSet, Cursor, PatternError, Problem, plain_escape, shorthand, unsupported};
 
 /// Java replaces `\Q…\E` before it reads anything else, so a quotation works even in a class or a comment.
 pub fn expand_quotes(pattern: &str) -> String {
@@ -68,11 +68,11 @@ impl Reader<'_> {
 
     fn named_reference(&mut self) -> Result<Node, PatternError> {
         if !self.eat('<') {
-            return Err(self.cursor.invalid("bad escape"));
+            return Err(self.cursor.invalid(Problem::BadEscape));
         }
         let name = Some(self.group_name()?);
         let index = self.groups.iter().position(|known| *known == name);
-        let index = index.ok_or_else(|| self.cursor.invalid("unknown group name"))?;
+        let index = index.ok_or_else(|| self.cursor.invalid(Problem::UnknownGroupName))?;
         Ok(Node::BackReference { group: index + 1, ignore_case: self.flags.ignore_case })
     }
 
@@ -103,7 +103,7 @@ impl Reader<'_> {
             Some('e') => Some(0x1B),
             other => other.and_then(plain_escape),
         };
-        code.ok_or_else(|| self.cursor.invalid("bad escape"))
+        code.ok_or_else(|| self.cursor.invalid(Problem::BadEscape))
     }
 
     fn octal(&mut self) -> Option<u32> {

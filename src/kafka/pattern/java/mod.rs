@@ -6,14 +6,14 @@ mod property;
 mod quirks;
 
 use super::tree::{Anchor, Count, Node, UNBOUNDED};
-use super::{CharSet, Cursor, MAX_DEPTH, PatternError, too_deep, unsupported};
+use super::{CharSet, Cursor, MAX_DEPTH, PatternError, Problem, too_deep, unsupported};
 
 pub fn read(pattern: &str) -> Result<Node, PatternError> {
     let pattern = escape::expand_quotes(pattern);
     let mut reader = Reader { cursor: Cursor::new(&pattern), flags: Flags::default(), groups: Vec::new(), depth: 0 };
     let tree = reader.choice()?;
     if reader.eat(')') {
-        return Err(reader.cursor.invalid("unmatched bracket"));
+        return Err(reader.cursor.invalid(Problem::UnmatchedBracket));
     }
     quirks::check(&tree)?;
     Ok(tree)
@@ -106,7 +106,7 @@ impl Reader<'_> {
             '.' => Node::Set(CharSet::ALL),
             '^' => Node::Anchor(Anchor::Start),
             '$' => Node::Anchor(Anchor::End),
-            '?' | '*' | '+' => return Err(self.cursor.invalid("nothing to repeat")),
+            '?' | '*' | '+' => return Err(self.cursor.invalid(Problem::NothingToRepeat)),
             plain => Node::Set(self.literal(plain.into())),
         }))
     }
@@ -129,7 +129,7 @@ impl Reader<'_> {
         } else if self.eat('+') {
             (1, UNBOUNDED)
         } else if self.eat('{') {
-            self.bounds().ok_or_else(|| self.cursor.invalid("bad repeat count"))?
+            self.bounds().ok_or_else(|| self.cursor.invalid(Problem::BadRepeatCount))?
         } else {
             return Ok(atom);
         };
@@ -175,7 +175,7 @@ impl Reader<'_> {
             match self.take() {
                 Some(')') => return Ok(None),
                 Some(':') => Node::Group(self.body()?, None),
-                _ => return Err(self.cursor.invalid("unknown flag or kind of group")),
+                _ => return Err(self.cursor.invalid(Problem::UnknownFlag)),
             }
         };
         self.flags = outer_flags;
@@ -190,14 +190,14 @@ impl Reader<'_> {
         }
         let body = self.choice()?;
         self.depth -= 1;
-        if self.eat(')') { Ok(Box::new(body)) } else { Err(self.cursor.invalid("unclosed group")) }
+        if self.eat(')') { Ok(Box::new(body)) } else { Err(self.cursor.invalid(Problem::UnclosedGroup)) }
     }
 
     fn look(&mut self, sign: char, behind: bool) -> Result<Node, PatternError> {
         self.cursor.take();
         let body = self.body()?;
         if behind && !quirks::has_known_length(&body) {
-            return Err(self.cursor.invalid("look-behind of unknown length"));
+            return Err(self.cursor.invalid(Problem::UnboundedLookBehind));
         }
         Ok(Node::Look { body, behind, negated: sign == '!' })
     }
@@ -210,7 +210,11 @@ impl Reader<'_> {
 
     fn named_capture(&mut self) -> Result<Node, PatternError> {
         let name = Some(self.group_name()?);
-        if self.groups.contains(&name) { Err(self.cursor.invalid("repeated group name")) } else { self.capture(name) }
+        if self.groups.contains(&name) {
+            Err(self.cursor.invalid(Problem::RepeatedGroupName))
+        } else {
+            self.capture(name)
+        }
     }
 
     fn group_name(&mut self) -> Result<String, PatternError> {
@@ -220,7 +224,7 @@ impl Reader<'_> {
                 Some('>') if !name.is_empty() => return Ok(name),
                 Some(letter) if letter.is_ascii_alphabetic() => name.push(letter),
                 Some(digit @ '0'..='9') if !name.is_empty() => name.push(digit),
-                _ => return Err(self.cursor.invalid("bad group name")),
+                _ => return Err(self.cursor.invalid(Problem::BadGroupName)),
             }
         }
     }

@@ -2,7 +2,7 @@
 
 use super::Reader;
 use crate::kafka::pattern::properties::{category, posix, script};
-use crate::kafka::pattern::{CharSet, PatternError, unsupported};
+use crate::kafka::pattern::{CharSet, PatternError, Problem, unsupported};
 
 const POSIX_NAMES: &str = "ASCII Alnum Alpha Blank Cntrl Digit Graph Lower Print Punct Space Upper XDigit";
 
@@ -21,7 +21,7 @@ impl Reader<'_> {
     }
 
     fn named(&self, name: &str) -> Result<CharSet, PatternError> {
-        let invalid = || self.cursor.invalid("unknown class");
+        let invalid = || self.cursor.invalid(Problem::UnknownClass);
         // Java's scripts and blocks grow with each version, so one that is not listed here may well be valid.
         let unlisted = || unsupported(&format!(r"\p{{{name}}}"));
         if let Some((key, value)) = name.split_once('=') {

@@ -4,7 +4,7 @@ mod quirks;
 
 use super::properties::{category, posix, script, shorthand};
 use super::tree::{Anchor, Count, Node, UNBOUNDED};
-use super::{CharSet, Cursor, MAX_DEPTH, PatternError, plain_escape, too_deep};
+use super::{CharSet, Cursor, MAX_DEPTH, PatternError, Problem, plain_escape, too_deep};
 
 const MAX_COUNT: usize = 1000;
 
@@ -12,7 +12,7 @@ pub fn read(pattern: &str) -> Result<Node, PatternError> {
     let mut reader = Reader { cursor: Cursor::new(pattern), ignore_case: false, names: Vec::new(), depth: 0 };
     let tree = reader.choice()?;
     if reader.cursor.eat(")") {
-        return Err(reader.cursor.invalid("unmatched bracket"));
+        return Err(reader.cursor.invalid(Problem::UnmatchedBracket));
     }
     quirks::check(&tree)?;
     Ok(tree)
@@ -42,9 +42,9 @@ impl Reader<'_> {
             match (self.count()?, after_quantifier) {
                 (None, _) => self.atom(&mut parts)?,
                 (Some(_), true) if next == '+' => return Err(PatternError::NotRe2j),
-                (Some(_), true) => return Err(self.cursor.invalid("repeated quantifier")),
+                (Some(_), true) => return Err(self.cursor.invalid(Problem::RepeatedQuantifier)),
                 (Some(count), false) => {
-                    let body = parts.pop().ok_or_else(|| self.cursor.invalid("nothing to repeat"))?;
+                    let body = parts.pop().ok_or_else(|| self.cursor.invalid(Problem::NothingToRepeat))?;
                     parts.push(Node::Repeat(Box::new(body), count));
                 }
             }
@@ -66,7 +66,7 @@ impl Reader<'_> {
         let Some((min, max)) = bounds else { return Ok(None) };
         self.cursor = ahead;
         if min > max.min(MAX_COUNT) || (max > MAX_COUNT && max != UNBOUNDED) {
-            return Err(self.cursor.invalid("bad repeat count"));
+            return Err(self.cursor.invalid(Problem::BadRepeatCount));
         }
         self.cursor.eat("?");
         Ok(Some(Count { min, max, lazy: false }))
@@ -117,7 +117,7 @@ impl Reader<'_> {
             match self.cursor.take() {
                 Some(')') => return Ok(None),
                 Some(':') => captures = false,
-                _ => return Err(self.cursor.invalid("unknown flag or kind of group")),
+                _ => return Err(self.cursor.invalid(Problem::UnknownFlag)),
             }
         }
         self.depth += 1;
@@ -128,7 +128,7 @@ impl Reader<'_> {
         self.depth -= 1;
         self.ignore_case = outer_case;
         if !self.cursor.eat(")") {
-            return Err(self.cursor.invalid("unclosed group"));
+            return Err(self.cursor.invalid(Problem::UnclosedGroup));
         }
         // Nothing can refer to a group, so it needs no number.
         Ok(Some(if captures { Node::Group(Box::new(body), None) } else { body }))
@@ -137,7 +137,7 @@ impl Reader<'_> {
     fn group_name(&mut self) -> Result<(), PatternError> {
         let name = self.cursor.take_while(|character| character.is_ascii_alphanumeric() || character == '_');
         if name.is_empty() || !self.cursor.eat(">") || self.names.contains(&name) {
-            return Err(self.cursor.invalid("bad or repeated group name"));
+            return Err(self.cursor.invalid(Problem::BadGroupName));
         }
         self.names.push(name);
         Ok(())
@@ -149,7 +149,7 @@ impl Reader<'_> {
         if self.cursor.eat("-") {
             let cleared = self.cursor.take_while(is_flag);
             if cleared.is_empty() {
-                return Err(self.cursor.invalid("no flag to clear"));
+                return Err(self.cursor.invalid(Problem::NoFlagToClear));
             }
             self.ignore_case &= !cleared.contains('i');
         }
@@ -179,7 +179,7 @@ impl Reader<'_> {
         let first = self.character()?;
         let is_range = !self.cursor.rest().starts_with("-]") && self.cursor.eat("-");
         let last = if is_range { self.character()? } else { first };
-        if last < first { Err(self.cursor.invalid("backward range")) } else { Ok(self.range(first, last)) }
+        if last < first { Err(self.cursor.invalid(Problem::BackwardRange)) } else { Ok(self.range(first, last)) }
     }
 
     fn escaped_class(&mut self) -> Result<Option<CharSet>, PatternError> {
@@ -202,7 +202,7 @@ impl Reader<'_> {
 
     fn named(&self, name: &str, find: fn(&str) -> Option<CharSet>) -> Result<CharSet, PatternError> {
         let bare = name.strip_prefix('^').unwrap_or(name);
-        let set = match find(bare).ok_or_else(|| self.cursor.invalid("unknown class"))? {
+        let set = match find(bare).ok_or_else(|| self.cursor.invalid(Problem::UnknownClass))? {
             // RE2/J's table of the other cases of `Ll` has only these two ASCII capitals.
             set if self.ignore_case && bare == "Ll" => set | CharSet::of("KS"),
             set => set.in_either_case_if(self.ignore_case),
@@ -217,7 +217,7 @@ impl Reader<'_> {
     /// The code of one character, plain or escaped.
     fn character(&mut self) -> Result<u32, PatternError> {
         match self.cursor.take() {
-            None => return Err(self.cursor.invalid("unclosed class")),
+            None => return Err(self.cursor.invalid(Problem::UnclosedClass)),
             Some('\\') => {}
             Some(plain) => return Ok(plain.into()),
         }
@@ -230,7 +230,7 @@ impl Reader<'_> {
             Some('x') => self.hexadecimal(),
             other => other.and_then(plain_escape),
         };
-        code.ok_or_else(|| self.cursor.invalid("bad escape"))
+        code.ok_or_else(|| self.cursor.invalid(Problem::BadEscape))
     }
 
     fn octal(&mut self, first: u32) -> u32 {

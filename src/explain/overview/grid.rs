@@ -1,0 +1,117 @@
+//! Too many partitions for lanes: a row of cells for each topic, coloured by one group's lag on one scale.
+
+use super::Look;
+use crate::explain::marks::{Badge, Remark, Tone};
+use crate::sim::group::Group;
+use crate::sim::{PartitionId, Sim, TopicId};
+use crate::words::{self, tr};
+use std::rc::Rc;
+
+/// The hottest colour takes at least this much lag, so that a healthy run stays cool.
+const LEAST_SCALE: i64 = 100;
+pub const HOTTEST: u8 = 4;
+const NAMED_IN_SUMMARY: usize = 3;
+/// The height beside the rows, and the least that a cell takes with and without a label.
+const MARGINS: f32 = 8.0;
+const LABELLED_CELL: f32 = 1.7;
+const BARE_CELL: f32 = 0.7;
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Grid {
+    pub columns: usize,
+    pub has_labels: bool,
+    pub rows: Vec<Rc<Row>>,
+    /// Topics that are left out.
+    pub hidden: usize,
+    /// The lag of the hottest colour.
+    pub scale: i64,
+    pub summary: Remark,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Row {
+    pub topic: TopicId,
+    pub name: String,
+    /// Records a second of steady traffic.
+    pub rate: u32,
+    pub cells: Vec<Cell>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Cell {
+    pub id: PartitionId,
+    /// Up to [`HOTTEST`].
+    pub heat: u8,
+    /// Of a warm cell, where there is room.
+    pub lag: Option<String>,
+    pub owner: Option<Badge>,
+    pub is_offline: bool,
+}
+
+impl Grid {
+    pub(super) fn of(sim: &Sim, look: Look) -> Self {
+        let (cluster, group) = (&sim.world.cluster, look.group.map(|id| &sim.groups[id]));
+        let mut lags = vec![0; cluster.partitions.len()];
+        if let Some(group) = group {
+            group.partitions_of_interest(&sim.world).into_iter().for_each(|id| lags[id] = group.unread(id, &sim.world));
+        }
+        let scale = lags.iter().copied().fold(LEAST_SCALE, i64::max);
+        let heat = |id: PartitionId| (lags[id] * i64::from(HOTTEST) + scale / 2).div_euclid(scale) as u8;
+        let (columns, has_labels, most_rows) = shape(sim, look);
+        let cell = |&id: &PartitionId| Cell {
+            id,
+            heat: heat(id),
+            lag: (has_labels && heat(id) > 0).then(|| words::compact(lags[id])),
+            owner: group.and_then(|group| Some(Badge::of(&group.consumers[group.progress.cursors[id].owner?]))),
+            is_offline: !cluster.is_readable(id),
+        };
+        let mut topics: Vec<_> = cluster.live_topics().collect();
+        let hidden = topics.len().saturating_sub(most_rows);
+        topics.sort_by_key(|(_, topic)| HOTTEST - topic.partitions.iter().map(|&id| heat(id)).max().unwrap_or(0));
+        topics.truncate(most_rows);
+        topics.sort_by_key(|&(id, _)| id);
+        let rows = topics.into_iter().map(|(id, topic)| {
+            let flows = sim.producers.iter().flat_map(|producer| &producer.steady).filter(|flow| flow.topic == id);
+            let rate = flows.map(|flow| flow.traffic.rate).sum();
+            Rc::new(Row {
+                topic: id,
+                name: topic.name.clone(),
+                rate,
+                cells: topic.partitions.iter().map(cell).collect(),
+            })
+        });
+        let mut hot: Vec<PartitionId> = cluster.live_partitions().filter(|&id| heat(id) >= HOTTEST / 2).collect();
+        hot.sort_by_key(|&id| HOTTEST - heat(id));
+        Self { columns, has_labels, rows: rows.collect(), hidden, scale, summary: summary(sim, group, &hot) }
+    }
+}
+
+/// The fewest columns that fit, whether their cells can be labelled, and how many topics can be named.
+fn shape(sim: &Sim, look: Look) -> (usize, bool, usize) {
+    let counts = || sim.world.cluster.live_topics().map(|(_, topic)| topic.partitions.len());
+    let (widest, height) = (counts().max().unwrap_or(1), (look.room.height - MARGINS).max(12.0));
+    let labelled = if look.room.is_narrow() { 6 } else { 12 };
+    let needs = |columns: usize, cell: f32| {
+        counts().map(|count| (count.div_ceil(columns) as f32 * cell).max(LABELLED_CELL)).sum::<f32>()
+    };
+    if needs(labelled, LABELLED_CELL) <= height {
+        return (labelled.min(widest), true, usize::MAX);
+    }
+    let columns = [16, 24, 32].into_iter().find(|&columns| needs(columns, BARE_CELL) <= height).unwrap_or(48);
+    (columns.min(widest), false, (height / LABELLED_CELL) as usize)
+}
+
+fn summary(sim: &Sim, group: Option<&Group>, hot: &[PartitionId]) -> Remark {
+    let Some(group) = group else { return Tone::Muted.says(tr!("why-no-groups")) };
+    let Some(&first) = hot.first() else { return Tone::Muted.says(tr!("grid-healthy", group = group.name)) };
+    let mut partitions = sim.world.cluster.list(&hot[..hot.len().min(NAMED_IN_SUMMARY)]);
+    partitions.extend((hot.len() > NAMED_IN_SUMMARY).then_some(", …"));
+    let readers = |id: PartitionId| group.progress.cursors[id].readers();
+    Tone::Bad.says(match readers(first) {
+        &[owner] if hot.iter().all(|&id| readers(id) == [owner]) => {
+            let (consumer, letter) = (&group.consumers[owner].name, Badge::of(&group.consumers[owner]).letter);
+            tr!("grid-one-owner", count = hot.len(), partitions, consumer, letter)
+        }
+        _ => tr!("grid-lagging", count = hot.len(), partitions),
+    })
+}

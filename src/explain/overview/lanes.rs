@@ -1,0 +1,235 @@
+//! A lane for each partition: the end of its log, how far each group has come, and who reads it.
+
+use super::Look;
+use crate::explain::marks::{self, Badge, Chip, Remark, Tone, Trait};
+use crate::explain::{Subject, picture, status};
+use crate::sim::broker::Topic;
+use crate::sim::group::Group;
+use crate::sim::{BrokerId, PartitionId, Protocol, Sim, TimestampType};
+use crate::words::{self, Labels, Text, tr};
+use std::rc::Rc;
+
+/// Records a second in one lane above which single records cannot be read, and it becomes a bar.
+const FASTEST_CHIPS: u32 = 3;
+const MOST_BADGES: usize = 3;
+/// The height that a heading or the foot takes, and the least that a lane of each size does with its rail.
+const HEADING: f32 = 2.0;
+const FULL_LANE: f32 = 3.7;
+const SLIM_LANE: f32 = 1.65;
+/// On a phone the page scrolls, up to a point.
+const MOST_STACKED_LANES: usize = 16;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Size {
+    /// A chip has two lines.
+    Full,
+    Slim,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Lanes {
+    pub size: Size,
+    pub sections: Vec<Section>,
+}
+
+/// A topic's partitions, or those that a broker leads.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Section {
+    pub subject: Option<Subject>,
+    pub name: Text,
+    pub detail: Remark,
+    pub lanes: Vec<Rc<Lane>>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Lane {
+    pub id: PartitionId,
+    pub name: String,
+    pub title: String,
+    pub track: Track,
+    /// The records in the log, once the track cannot show them all.
+    pub count: Option<String>,
+    pub note: Option<Remark>,
+    pub readers: Vec<Badge>,
+    pub more_readers: usize,
+    /// The owner's colour in the group that is being looked at.
+    pub tint: Option<u16>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Track {
+    Chips {
+        chips: Vec<Chip>,
+        cursors: Vec<Cursor>,
+    },
+    /// As shares of the longest log of any topic.
+    Bar {
+        length: f32,
+        read: f32,
+    },
+}
+
+/// A group's place, counted in chips from the left.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Cursor {
+    pub position: i64,
+    /// Where another consumer would start, if that is earlier.
+    pub commit: Option<i64>,
+    pub title: Text,
+}
+
+impl Size {
+    /// `None` if even slim lanes would not fit.
+    pub fn fitting(sim: &Sim, look: Look) -> Option<Self> {
+        let cluster = &sim.world.cluster;
+        let (count, topics) = (cluster.partition_count(), cluster.live_topics().count());
+        if look.room.is_narrow() {
+            return (count <= MOST_STACKED_LANES).then_some(if count <= 8 { Self::Full } else { Self::Slim });
+        }
+        let headings = 1 + if look.by_broker { cluster.brokers.len() } else { topics };
+        match (look.room.height - HEADING * headings as f32) / count.max(1) as f32 {
+            FULL_LANE.. => Some(Self::Full),
+            SLIM_LANE.. => Some(Self::Slim),
+            _ => (count <= 6).then_some(Self::Slim),
+        }
+    }
+}
+
+struct Painter<'a> {
+    sim: &'a Sim,
+    look: Look,
+    labels: &'a Labels<'a>,
+    longest: i64,
+}
+
+impl Lanes {
+    pub(super) fn of(sim: &Sim, look: Look, size: Size, labels: &Labels) -> Self {
+        let cluster = &sim.world.cluster;
+        let lengths =
+            cluster.live_partitions().map(|id| cluster.partitions[id].log.end - cluster.partitions[id].log.start);
+        let painter = Painter { sim, look, labels, longest: lengths.max().unwrap_or(0).max(1) };
+        let sections = if look.by_broker {
+            let brokers = (0..cluster.brokers.len()).map(|index| Some(BrokerId::new(index))).chain([None]);
+            brokers
+                .map(|id| painter.of_broker(id))
+                .filter(|section| section.subject.is_some() || !section.lanes.is_empty())
+                .collect()
+        } else {
+            cluster.live_topics().map(|(id, topic)| painter.of_topic(Subject::Topic(id), topic)).collect()
+        };
+        Self { size, sections }
+    }
+}
+
+/// The offset in a lane's first slot. The last slot is kept for the next record.
+pub fn first_shown(sim: &Sim, id: PartitionId, slots: i64) -> i64 {
+    (picture::shown_end(sim, id) - (slots - 1).max(1)).max(sim.world.cluster.partitions[id].log.start)
+}
+
+impl Painter<'_> {
+    fn of_topic(&self, subject: Subject, topic: &Topic) -> Section {
+        let mut detail = tr!("topic-detail", count = topic.partitions.len());
+        if topic.settings.timestamp_type == TimestampType::LogAppendTime {
+            detail = detail.then(&Text::code(TimestampType::LogAppendTime.name()));
+        }
+        let lanes = topic.partitions.iter().map(|&id| self.lane(id)).collect();
+        Section { subject: Some(subject), name: topic.name.as_str().into(), detail: Tone::Muted.says(detail), lanes }
+    }
+
+    fn of_broker(&self, id: Option<BrokerId>) -> Section {
+        let cluster = &self.sim.world.cluster;
+        let led = cluster.live_partitions().filter(|&partition| cluster.partitions[partition].leader == id);
+        Section {
+            subject: id.map(Subject::Broker),
+            name: id.map_or_else(|| tr!("no-leader"), |id| tr!("broker", broker = id.0)),
+            detail: id.map(|id| status::broker_health(&cluster.brokers[id])).unwrap_or_default(),
+            lanes: led.map(|partition| self.lane(partition)).collect(),
+        }
+    }
+
+    fn lane(&self, id: PartitionId) -> Rc<Lane> {
+        let (sim, cluster) = (self.sim, &self.sim.world.cluster);
+        let (partition, topic) = (&cluster.partitions[id], cluster.topic_of(id));
+        let wants =
+            |group: &&Group| group.live_consumers().any(|(_, consumer)| consumer.matching.contains(&topic.name));
+        let groups: Vec<&Group> = sim.live_groups().filter(wants).collect();
+        let (start, end) = (partition.log.start, picture::shown_end(sim, id));
+        let read = groups.iter().map(|group| picture::shown_next(sim, group.id, id)).min();
+        let flows =
+            sim.producers.iter().flat_map(|producer| &producer.steady).filter(|flow| flow.topic == partition.topic);
+        let is_fast = flows.map(|flow| flow.traffic.rate).sum::<u32>() > FASTEST_CHIPS * topic.partitions.len() as u32;
+        let first = if is_fast { end } else { first_shown(sim, id, self.look.slots) };
+        let share = |offset: i64| (offset - start) as f32 / self.longest as f32;
+        let track = match is_fast {
+            true => Track::Bar { length: share(end), read: share(read.unwrap_or(end)) },
+            false => Track::Chips {
+                chips: (first..end).map(|offset| self.chip(id, offset, &groups, read)).collect(),
+                cursors: groups.iter().map(|group| self.cursor(group, id, first)).collect(),
+            },
+        };
+        let readers =
+            || sim.live_groups().flat_map(|g| g.progress.cursors[id].readers().iter().map(|&c| &g.consumers[c]));
+        let owner = self.look.group.map(|group| &sim.groups[group]).and_then(|group| {
+            match group.progress.cursors[id].readers() {
+                &[only] => Some(Badge::of(&group.consumers[only]).colour),
+                _ => None,
+            }
+        });
+        let is_behind = groups.iter().any(|group| group.unread(id, &sim.world) > 0);
+        let unread = read.filter(|_| is_behind).map_or(0, |read| end.min(partition.high_watermark) - read);
+        Rc::new(Lane {
+            id,
+            name: if self.look.by_broker { marks::short_name(cluster, id) } else { partition.number.to_string() },
+            title: cluster.list(&[id]),
+            track,
+            count: (first > start).then(|| words::number(end - start)),
+            note: self.trouble(id).or((unread > 0).then(|| Tone::Warn.says(tr!("unread-count", count = unread)))),
+            readers: readers().take(MOST_BADGES).map(Badge::of).collect(),
+            more_readers: readers().count().saturating_sub(MOST_BADGES),
+            tint: owner,
+        })
+    }
+
+    fn trouble(&self, id: PartitionId) -> Option<Remark> {
+        let cluster = &self.sim.world.cluster;
+        let partition = &cluster.partitions[id];
+        let text = match partition.leader.map(|leader| status::broker_health(&cluster.brokers[leader])) {
+            None => tr!("no-leader"),
+            Some(health) if health.tone != Tone::Good => tr!("leader-is", health = health.text),
+            Some(_) if partition.lost > 0 => tr!("lost-count", count = partition.lost),
+            Some(_) => return None,
+        };
+        Some(Tone::Bad.says(text))
+    }
+
+    fn cursor(&self, group: &Group, id: PartitionId, first: i64) -> Cursor {
+        let position = picture::shown_next(self.sim, group.id, id);
+        let commit = group
+            .committed(id, &self.sim.world)
+            .filter(|&commit| commit < position && group.protocol() != Protocol::Share);
+        let title = match commit {
+            Some(commit) => tr!("cursor-ahead", group = group.name, position, commit),
+            None => tr!("cursor", group = group.name, position),
+        };
+        Cursor { position: (position - first).max(0), commit: commit.map(|commit| (commit - first).max(0)), title }
+    }
+
+    fn chip(&self, id: PartitionId, offset: i64, groups: &[&Group], read: Option<i64>) -> Chip {
+        let partition = &self.sim.world.cluster.partitions[id];
+        let Some(record) = partition.log.get(offset) else { return Chip::forgotten(offset) };
+        let cursors = || groups.iter().map(|group| &group.progress.cursors[id]);
+        let spans = || groups.iter().filter_map(|group| partition.share(group.id)?.span(offset));
+        let is_locked = spans().any(|span| span.locked_until().is_some());
+        Chip::in_log(id, offset, record, self.labels, &self.sim.world).with([
+            (Trait::Read, read.is_some_and(|read| offset < read) && !is_locked),
+            (Trait::Uncommitted, offset >= partition.high_watermark),
+            (Trait::Skipped, cursors().any(|cursor| cursor.was_skipped(offset))),
+            (
+                Trait::Again,
+                cursors().any(|cursor| cursor.was_repeated(offset)) || spans().any(|span| span.deliveries > 1),
+            ),
+            (Trait::Locked, is_locked),
+            (Trait::Stamped, record.clock == TimestampType::LogAppendTime),
+        ])
+    }
+}

@@ -1,0 +1,101 @@
+//! The overview: logs as [`lanes`] or as a [`grid`], and the [`groups`] that read them. Detail gives way as a run
+//! outgrows its room.
+
+pub mod grid;
+pub mod groups;
+pub mod lanes;
+
+use super::marks::{Colouring, Room};
+use super::picture;
+use crate::sim::group::Group;
+use crate::sim::progress::TRAY_KEPT;
+use crate::sim::{ConsumerId, GroupId, PartitionId, Protocol, Sim};
+use crate::words::Labels;
+
+/// More would only be a tangle, and the letters on the lanes still say who reads what.
+const MOST_RIBBONS: usize = 72;
+
+/// How the overview is being looked at.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Look {
+    pub room: Room,
+    /// How many records fit in a lane.
+    pub slots: i64,
+    pub colouring: Colouring,
+    pub by_broker: bool,
+    /// The group whose owners give their colours, and whose lag a grid shows.
+    pub group: Option<GroupId>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Overview {
+    pub logs: Logs,
+    pub groups: groups::Groups,
+    pub ribbons: Vec<Ribbon>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Logs {
+    Lanes(lanes::Lanes),
+    Grid(grid::Grid),
+}
+
+/// From a partition to a consumer that holds it.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Ribbon {
+    pub partition: PartitionId,
+    pub group: GroupId,
+    pub consumer: ConsumerId,
+    pub serial: u16,
+    /// False where only the coordinator believes that it does.
+    pub reads: bool,
+    /// Its group is not the one being looked at, or shares its partitions.
+    pub is_thin: bool,
+}
+
+impl Overview {
+    pub fn of(sim: &Sim, look: Look) -> Self {
+        let size = lanes::Size::fitting(sim, look);
+        let labels = Labels::among(visible_keys(sim, size.map_or(0, |_| look.slots)));
+        let logs = match size {
+            Some(size) => Logs::Lanes(lanes::Lanes::of(sim, look, size, &labels)),
+            None => Logs::Grid(grid::Grid::of(sim, look)),
+        };
+        let ribbons = if size.is_some() && !look.room.is_narrow() { ribbons(sim, look) } else { Vec::new() };
+        Self { logs, groups: groups::Groups::of(sim, look, size.is_none(), &labels), ribbons }
+    }
+}
+
+/// The keys that may be on the stage together.
+fn visible_keys(sim: &Sim, slots: i64) -> impl Iterator<Item = &str> {
+    let cluster = &sim.world.cluster;
+    let in_lanes = cluster.live_partitions().take_while(move |_| slots > 0).flat_map(move |id| {
+        let end = picture::shown_end(sim, id);
+        cluster.partitions[id].log.records(end - slots..end).map(|record| record.key)
+    });
+    let trays = sim.live_groups().flat_map(|group| group.live_consumers().flat_map(|(id, _)| group.progress.tray(id)));
+    in_lanes.chain(trays.take(6 * TRAY_KEPT).map(|record| record.key)).filter_map(|key| sim.world.texts.spelling(key))
+}
+
+fn ribbons(sim: &Sim, look: Look) -> Vec<Ribbon> {
+    let of_group = |group: &Group| {
+        let is_thin = look.group != Some(group.id) || group.protocol() == Protocol::Share;
+        let ribbon = |(consumer, partition, reads): (ConsumerId, PartitionId, bool)| Ribbon {
+            partition,
+            group: group.id,
+            consumer,
+            serial: group.consumers[consumer].serial,
+            reads,
+            is_thin,
+        };
+        let holds = group
+            .live_consumers()
+            .flat_map(|(id, _)| groups::holdings(group, id).map(move |(p, reads)| (id, p, reads)));
+        holds.map(ribbon).collect::<Vec<_>>()
+    };
+    let mut ribbons: Vec<Ribbon> = sim.live_groups().flat_map(of_group).collect();
+    if ribbons.len() > MOST_RIBBONS {
+        ribbons.retain(|ribbon| !ribbon.is_thin);
+    }
+    ribbons
+}

@@ -1,0 +1,40 @@
+//! Reading the site's own files and the user's, and writing to the clipboard.
+
+use super::host;
+use crate::kafka::Worded;
+use crate::scenario::{MAX_BYTES, ScenarioError};
+use crate::words::{Text, tr};
+
+/// `FOLDER/NAME.json`, once `read` accepts it. A portal or a cache may answer with something else, so a file that
+/// cannot be read is fetched once more, past the cache.
+pub async fn from_site<T>(folder: &str, name: &str, read: impl Fn(&str) -> Result<T, Text>) -> Result<T, Text> {
+    let unknown = || tr!("error-unknown", folder, name = name.chars().take(60).collect::<String>());
+    if !name.chars().all(|character| character.is_ascii_alphanumeric() || "-_".contains(character)) {
+        return Err(unknown());
+    }
+    let (path, mut cause) = (format!("{folder}/{name}.json"), Text::default());
+    for afresh in [false, true] {
+        cause = match host::text(&path, afresh).await.map(|text| text.as_string()) {
+            Ok(None) => return Err(unknown()),
+            Ok(Some(text)) => match read(&text) {
+                Ok(content) => return Ok(content),
+                Err(cause) => cause,
+            },
+            Err(_) => Text::default(),
+        };
+    }
+    Err(tr!("error-fetch", path).then(&cause))
+}
+
+/// A scenario or lesson file. Editors on Windows may save it as UTF-16, whose byte-order mark is honoured.
+pub async fn text_of(file: web_sys::File) -> Result<String, Text> {
+    if file.size() > MAX_BYTES as f64 {
+        return Err(ScenarioError::TooLarge { limit: MAX_BYTES >> 20 }.text());
+    }
+    let text = gloo::file::futures::read_as_text(&gloo::file::Blob::from(file)).await.ok();
+    text.filter(|text| !text.contains(['\u{fffd}', '\0'])).ok_or_else(|| ScenarioError::NotText.text())
+}
+
+pub async fn copy(text: &str) -> Result<(), Text> {
+    host::copy(text).await.map_err(|_| tr!("error-copy"))
+}

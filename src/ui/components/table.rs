@@ -1,0 +1,60 @@
+//! Tables, and lists of facts.
+
+use super::{Pick, hint};
+use crate::explain::table::{Cell, Table};
+use crate::words::{Text, tr};
+use yew::prelude::*;
+
+#[derive(Properties, PartialEq)]
+pub struct ScrollerProps {
+    pub label: Text,
+    #[prop_or_default]
+    pub class: Classes,
+    pub children: Html,
+}
+
+/// What does not fit scrolls, by keyboard too.
+#[component]
+pub fn Scroller(ScrollerProps { label, class, children }: &ScrollerProps) -> Html {
+    html! {
+        <div class={classes!("scroller", class.clone())} tabindex="0" role="group" aria-label={label.clone()}>
+            { children.clone() }
+        </div>
+    }
+}
+
+#[derive(Properties, PartialEq)]
+pub struct DataTableProps {
+    pub table: Table,
+    /// Asks for the rows that are left out.
+    #[prop_or_default]
+    pub onmore: Option<Callback<MouseEvent>>,
+}
+
+#[component]
+pub fn DataTable(DataTableProps { table, onmore }: &DataTableProps) -> Html {
+    let cell = |Cell { text, link }: &Cell| match link {
+        Some(subject) => html! { <td><Pick class="link" subject={*subject}>{ text }</Pick></td> },
+        None => html! { <td>{ text }</td> },
+    };
+    let more = tr!("and-more", count = table.hidden);
+    html! {
+        <Scroller label={table.name.clone()}>
+            <table>
+                <thead><tr>{ for table.headings.iter().map(|heading| html! { <th>{ heading }</th> }) }</tr></thead>
+                <tbody>{ for table.rows.iter().map(|row| html! { <tr>{ for row.iter().map(cell) }</tr> }) }</tbody>
+            </table>
+            if table.hidden > 0 && onmore.is_some() {
+                <button type="button" class="link" onclick={onmore.clone()}>{ more }</button>
+            } else if table.hidden > 0 {
+                { hint(more) }
+            }
+        </Scroller>
+    }
+}
+
+/// Names with their values.
+pub fn facts(rows: &[(Text, String)]) -> Html {
+    let row = |(name, value): &(Text, String)| html! { <div><dt>{ name }</dt><dd>{ value }</dd></div> };
+    html! { <dl class="facts">{ for rows.iter().map(row) }</dl> }
+}

@@ -1,0 +1,84 @@
+//! Partitions as a grid, coloured by lag.
+
+use crate::explain::Subject;
+use crate::explain::overview::grid::{Cell, Grid, HOTTEST, Row};
+use crate::sim::PartitionId;
+use crate::ui::components::{Button, Pick, owner_class, remark, use_attention};
+use crate::ui::stage::geometry::Anchor;
+use crate::ui::state::{Action, Drawer, use_dispatch};
+use crate::words::{self, tr};
+use std::rc::Rc;
+use yew::prelude::*;
+
+#[derive(Properties, PartialEq)]
+pub struct LagGridProps {
+    pub grid: Grid,
+    pub target: Option<PartitionId>,
+}
+
+#[component]
+pub fn LagGrid(LagGridProps { grid, target }: &LagGridProps) -> Html {
+    let row = |row: &Rc<Row>| {
+        let target = target.filter(|&target| row.cells.iter().any(|cell| cell.id == target));
+        html! { <GridRow key={row.topic.0} row={row.clone()} has_labels={grid.has_labels} {target} /> }
+    };
+    let is_numbered = grid.has_labels && grid.rows.iter().all(|row| row.cells.len() <= grid.columns);
+    html! {
+        <div class={classes!("lag-grid", (!grid.has_labels).then_some("bare"))} style={format!("--columns:{}", grid.columns)}>
+            <h2>{ tr!("grid-title") }</h2>
+            <p class="summary">{ remark(&grid.summary) }</p>
+            if is_numbered {
+                <div class="numbers" aria-hidden="true">{ for (0..grid.columns).map(|number| html! { <span>{ number }</span> }) }</div>
+            }
+            <>{ for grid.rows.iter().map(row) }</>
+            <p class="scale">
+                <span>{ tr!("grid-scale") }{ " 0" }</span>
+                { for (0..=HOTTEST).map(|heat| html! { <i class={format!("heat-{heat}")} /> }) }
+                <span>{ words::number(grid.scale) }</span>
+                if grid.has_labels { <span>{ tr!("grid-letters") }</span> }
+                if grid.hidden > 0 {
+                    <Button class="link" action={Action::OpenDrawer(Some(Drawer::Table))}>{ tr!("more-topics", count = grid.hidden) }</Button>
+                }
+            </p>
+        </div>
+    }
+}
+
+#[derive(Properties, PartialEq)]
+struct GridRowProps {
+    row: Rc<Row>,
+    has_labels: bool,
+    target: Option<PartitionId>,
+}
+
+#[component]
+fn GridRow(GridRowProps { row, has_labels, target }: &GridRowProps) -> Html {
+    let (attention, dispatch) = (use_attention(), use_dispatch());
+    let cell = |(number, Cell { id, heat, lag, owner, is_offline }): (usize, &Cell)| {
+        let class = classes!(
+            format!("heat-{heat}"),
+            attention.class(Subject::Partition(*id)),
+            is_offline.then_some("offline"),
+            (*target == Some(*id)).then_some("target"),
+            owner.as_ref().map(|owner| owner_class(owner.colour)),
+        );
+        let (title, onclick) = (format!("{}-{number}", row.name), dispatch.on(Subject::Partition(*id).into()));
+        // A cell without a label is too small to be a button. The keyboard finds its partition in the table.
+        if !has_labels {
+            return html! { <i {class} {title} {onclick} /> };
+        }
+        html! {
+            <button type="button" {class} {title} {onclick}>
+                <span>{ owner.as_ref().map_or("–", |owner| &owner.letter) }</span>
+                if let Some(lag) = lag { <b>{ lag }</b> }
+            </button>
+        }
+    };
+    let subject = Subject::Topic(row.topic);
+    html! {
+        <div class="grid-row" data-anchor={Anchor::Topic(row.topic)}>
+            <Pick class={classes!("name", attention.class(subject))} {subject}>{ &row.name }</Pick>
+            <div class="cells">{ for row.cells.iter().enumerate().map(cell) }</div>
+        </div>
+    }
+}

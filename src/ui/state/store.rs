@@ -1,0 +1,83 @@
+//! Holds the state, applies actions to it, and tells whoever is listening.
+
+use super::clock::{Pacer, SEEK_MS};
+use super::{Action, Notice, Source, State, effects, saving};
+use crate::words::Text;
+use gloo::events::EventListener;
+use gloo::timers::callback::Timeout;
+use std::cell::{Cell, RefCell};
+use std::rc::{Rc, Weak};
+
+#[derive(Clone)]
+pub struct Store(pub(super) Rc<Inner>);
+
+/// Looks at the state. One that paints says whether anything is moving.
+pub(super) type Listener = dyn Fn(&State) -> bool;
+
+pub(super) struct Inner {
+    pub state: RefCell<State>,
+    /// Each lasts as long as its component holds it.
+    pub selectors: RefCell<Vec<Weak<Listener>>>,
+    pub painters: RefCell<Vec<Weak<Listener>>>,
+    pub pacer: RefCell<Pacer>,
+    /// Rises with each opening, so that an earlier one gives way.
+    pub opening: Cell<u32>,
+    pub pending_save: Cell<Option<Timeout>>,
+}
+
+impl PartialEq for Store {
+    fn eq(&self, other: &Self) -> bool {
+        Rc::ptr_eq(&self.0, &other.0)
+    }
+}
+
+impl Store {
+    pub fn new(state: State) -> Self {
+        let (selectors, painters, pacer, opening, pending_save) = Default::default();
+        Self(Rc::new(Inner { state: RefCell::new(state), selectors, painters, pacer, opening, pending_save }))
+    }
+
+    /// Opens what the address and the tab's storage call for, and follows both from then on.
+    pub async fn connect(&self) {
+        saving::restore(self).await;
+        let (window, store) = (gloo::utils::window(), self.clone());
+        EventListener::new(&window, "hashchange", move |_| store.dispatch(Action::Open(Source::Address))).forget();
+        let store = self.clone();
+        EventListener::new(&window, "pagehide", move |_| saving::save(&store)).forget();
+    }
+
+    pub fn read<T>(&self, look: impl FnOnce(&State) -> T) -> T {
+        look(&self.0.state.borrow())
+    }
+
+    pub fn dispatch(&self, action: Action) {
+        self.0.state.borrow_mut().apply(action);
+        self.0.state.borrow_mut().catch_up(SEEK_MS);
+        self.publish();
+        self.wake();
+    }
+
+    /// Brings the components up to date, and carries out what the state has left to do.
+    pub(super) fn publish(&self) {
+        self.0.state.borrow_mut().tidy();
+        self.notify(&self.0.selectors);
+        let effects = std::mem::take(&mut self.0.state.borrow_mut().effects);
+        effects.into_iter().for_each(|effect| effects::perform(self, effect));
+    }
+
+    pub(super) fn notify(&self, listeners: &RefCell<Vec<Weak<Listener>>>) -> bool {
+        listeners.borrow_mut().retain(|listener| listener.strong_count() > 0);
+        let listeners: Vec<_> = listeners.borrow().iter().filter_map(Weak::upgrade).collect();
+        self.read(|state| listeners.iter().filter(|listener| listener(state)).count() > 0)
+    }
+
+    pub(super) fn complain(&self, why: Text) {
+        self.dispatch(Action::Notify(Some(Notice::error(why))));
+    }
+
+    /// Runs a task, and shows its error.
+    pub(super) fn attempt(&self, task: impl AsyncFnOnce(&Store) -> Result<(), Text> + 'static) {
+        let store = self.clone();
+        wasm_bindgen_futures::spawn_local(async move { task(&store).await.unwrap_or_else(|why| store.complain(why)) });
+    }
+}

@@ -1,0 +1,110 @@
+//! One key under every client.
+
+use super::open_button;
+use crate::explain::draft::Draft;
+use crate::kafka::{Client, MAX_PARTITIONS, Serializer, Worded};
+use crate::scenario::Scenario;
+use crate::sim::{Key, config};
+use crate::ui::components::{Form, Options, Scroller, Select, TextField, paragraph, use_kept};
+use crate::ui::state::{Arrival, Dispatch, State, use_dispatch, use_select};
+use crate::words::{self, Text, tr};
+use yew::prelude::*;
+
+#[derive(Clone, PartialEq)]
+struct Question {
+    key: String,
+    serializer: Serializer,
+    partitions: String,
+}
+
+impl Default for Question {
+    fn default() -> Self {
+        Self { key: "TT0124".into(), serializer: Serializer::String, partitions: "15".into() }
+    }
+}
+
+impl Question {
+    fn in_playground(state: &State) -> Self {
+        Self {
+            key: state.draft().key,
+            serializer: state.producer().map(|producer| producer.settings.serializer).unwrap_or_default(),
+            partitions: state.topic().map_or(1, |id| state.sim().world.cluster.topics[id].partitions.len()).to_string(),
+        }
+    }
+
+    fn read(&self) -> Result<(Key, u32), Text> {
+        let partitions = self.partitions.trim().parse().ok().filter(|count| (1..=MAX_PARTITIONS).contains(count));
+        let partitions = partitions.ok_or_else(|| tr!("keys-bad-partitions", limit = MAX_PARTITIONS))?;
+        Ok((Key::new(&self.key, self.serializer).map_err(|refusal| refusal.text())?, partitions))
+    }
+}
+
+#[component]
+pub fn Clients() -> Html {
+    let dispatch = use_dispatch();
+    let question = use_kept::<Question>("compare key");
+    let playground = use_select(Question::in_playground);
+    let heading = |id: &&str| html! { <th>{ words::named("head", id) }</th> };
+    html! {
+        <div class="split">
+            <Form class="stack panel">
+                <TextField label={tr!("key")} value={question.key.clone()} oninput={question.text(|question| &mut question.key)} />
+                <TextField
+                    label={tr!("head-partitions")}
+                    numeric=true
+                    value={question.partitions.clone()}
+                    oninput={question.text(|question| &mut question.partitions)}
+                />
+                <Select
+                    label={tr!("serializer")}
+                    options={Options::plain(Serializer::NAMES)}
+                    value={question.serializer.name()}
+                    onchange={question.change(|question, name: String| question.serializer = name.parse().unwrap_or_default())}
+                />
+                <button type="button" onclick={question.change(move |question, _| question.clone_from(&playground))}>{ tr!("from-playground") }</button>
+            </Form>
+            { match question.read() {
+                Err(why) => paragraph("warn note", &why),
+                Ok((key, partitions)) => html! {
+                    <Scroller class="grid" label={tr!("compare-clients")}>
+                        <table>
+                            <thead><tr>{ for ["client", "partition", "rule", "remedy", "open"].iter().map(heading) }</tr></thead>
+                            <tbody>{ for Client::ALL.iter().map(|&client| row(client, &key, partitions, &dispatch)) }</tbody>
+                        </table>
+                    </Scroller>
+                },
+            } }
+        </div>
+    }
+}
+
+fn row(client: Client, key: &Key, partitions: u32, dispatch: &Dispatch) -> Html {
+    let partition = client.partition(&key.bytes, partitions);
+    let differs = partition != Client::Java.partition(&key.bytes, partitions);
+    let remedy = match client.to_agree_with_java().map(Text::code) {
+        Some(setting) if differs => setting,
+        Some(setting) => tr!("agrees-by-chance").then(&setting),
+        None => tr!("agrees"),
+    };
+    let (text, serializer) = (key.text.clone(), key.serializer);
+    let open = open_button(dispatch, &client.name().into(), move || {
+        let mut scenario = Scenario::playground();
+        scenario.topics[0].partitions = partitions;
+        scenario.producers[0].config = config(&[("client", client.name()), ("serializer", serializer.name())]);
+        (scenario, Arrival { draft: Some(Draft::keyed("", Some(text.clone()))), ..Arrival::default() })
+    });
+    html! {
+        <tr>
+            <th scope="row">{ words::named("client", client.name()) }</th>
+            <td>
+                <b class={differs.then_some("bad")}>
+                    { partition.map_or_else(|| tr!("not-hashed").plain(), |partition| partition.to_string()) }
+                    if differs { { " ≠ Java" } }
+                </b>
+            </td>
+            <td>{ client.hash(&key.bytes).map(|steps| format!("{} · {}", steps.function, steps.sign)) }</td>
+            <td>{ remedy }</td>
+            <td>{ open }</td>
+        </tr>
+    }
+}

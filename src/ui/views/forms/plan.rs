@@ -1,0 +1,114 @@
+//! Plan it for me: a category table for the running traffic, before and after.
+
+use super::table::install;
+use crate::analysis::{self, KeyCounts, Plan, Skew};
+use crate::explain::charts::Bars;
+use crate::explain::marks::KEY_COLOURS;
+use crate::kafka::partitioner::Categories;
+use crate::kafka::{Client, Serializer, Worded};
+use crate::sim::{Sim, TopicId, Weights};
+use crate::ui::browser::host;
+use crate::ui::browser::worker::{self, Request};
+use crate::ui::components::{BarChart, Button, Checkbox, hint, paragraph, use_kept};
+use crate::ui::state::{Action, use_dispatch};
+use crate::words::{self, Text, tr};
+use std::rc::Rc;
+use yew::prelude::*;
+
+#[derive(Clone, Properties, PartialEq)]
+pub struct PlanFormProps {
+    /// Those with steady traffic to the topic.
+    pub producers: Vec<(String, Client, Serializer)>,
+    pub weights: Rc<Weights>,
+    pub before: Skew,
+}
+
+impl PlanFormProps {
+    pub fn of(sim: &Sim, topic: TopicId) -> Self {
+        let senders = sim.live_producers().filter(|producer| producer.steady.iter().any(|flow| flow.topic == topic));
+        // Rates in billionths, since the planner counts in whole numbers.
+        let weights =
+            analysis::weights_on(sim, topic).map(|(_, key, rate)| (sim.world.texts.text(key), (rate * 1e9) as u64));
+        Self {
+            producers: senders
+                .map(|producer| (producer.name.clone(), producer.settings.client, producer.settings.serializer))
+                .collect(),
+            weights: Rc::new(weights.collect()),
+            before: Skew::expected(sim, topic),
+        }
+    }
+}
+
+#[component]
+pub fn PlanForm(PlanFormProps { producers, weights, before }: &PlanFormProps) -> Html {
+    let may_split = use_kept::<bool>("plan");
+    let serializer = producers.first().map(|&(.., serializer)| serializer).unwrap_or_default();
+    let plan = use_memo(
+        (weights.clone(), serializer, before.partitions, *may_split),
+        |(weights, serializer, partitions, may_split)| {
+            KeyCounts::from_weights(weights)
+                .and_then(|keys| analysis::plan(&keys, *serializer, *partitions, *may_split))
+        },
+    );
+    let plan = match &*plan {
+        _ if weights.iter().all(|(key, _)| key.is_none()) => return paragraph("", &tr!("plan-needs-traffic")),
+        Ok(plan) => plan,
+        Err(error) => return paragraph("", &error.text()),
+    };
+    let commands =
+        producers.iter().flat_map(|(name, client, _)| install(name, *client, plan.categories.clone())).collect();
+    html! {
+        <>
+            <div class="row">
+                <Button class="primary" action={Action::Run(commands)}>{ tr!("apply-plan") }</Button>
+                <Checkbox label={tr!("may-split")} checked={*may_split} onchange={may_split.change(|may_split, on| *may_split = on)} />
+            </div>
+            if producers.iter().any(|&(_, client, _)| client != Client::Java) { { hint(tr!("plan-needs-java")) } }
+            <PlanSummary before={before.clone()} plan={plan.clone()} {serializer} />
+        </>
+    }
+}
+
+#[derive(Properties, PartialEq)]
+pub struct PlanSummaryProps {
+    pub before: Skew,
+    pub plan: Plan,
+    pub serializer: Serializer,
+}
+
+#[component]
+pub fn PlanSummary(PlanSummaryProps { before, plan, serializer }: &PlanSummaryProps) -> Html {
+    let dispatch = use_dispatch();
+    let side = |label: Text, skew: &Skew| {
+        html! {
+            <figure>
+                <figcaption>{ label }{ " " }<b>{ words::ratio(skew.ratio()) }</b></figcaption>
+                <BarChart class="mini" bars={Bars::of(skew, skew.mean() * before.ratio().max(plan.after.ratio()), &|_| KEY_COLOURS)} />
+            </figure>
+        }
+    };
+    let split: Vec<String> = plan.split.iter().take(10).map(|key| words::quoted(Some(key))).collect();
+    let save = |label: Text, name: &'static str, request: fn(Categories, Serializer) -> Request| {
+        let (request, dispatch) = (request(plan.categories.clone(), *serializer), dispatch.clone());
+        let onclick = move |_| {
+            let request = request.clone();
+            dispatch.attempt(Box::pin(async move {
+                worker::ask_text(&request).await.map(|code| host::download(name, &code.into()))
+            }));
+        };
+        html! { <button type="button" class="small" {onclick}>{ label }</button> }
+    };
+    html! {
+        <div class="stack">
+            <div class="pair">{ side(tr!("before"), before) }{ side(tr!("after"), &plan.after) }</div>
+            if let Some(obstacle) = &plan.obstacle { { paragraph("warn note", &obstacle.text()) } }
+            <p>{ tr!("plan-shape", alone = plan.alone, sharing = plan.sharing, pooled = plan.pooled) }</p>
+            <p>{ if split.is_empty() { tr!("plan-keeps-order") } else { tr!("plan-splits", count = plan.split.len(), keys = split.join(", ")) } }</p>
+            { hint(tr!("plan-moves-keys")) }
+            <div class="row">
+                { save(tr!("export-java"), "CategoryPartitioner.java", Request::Java) }
+                { save(tr!("export-python"), "category_partitioner.py", Request::Python) }
+            </div>
+        </div>
+    }
+}
