@@ -1,7 +1,6 @@
-// The page: frames, idling, loading, answering input, and memory.
+// The page: frames, idling, answering input, and memory.
 
 import { readdirSync, readFileSync } from 'node:fs';
-import { gzipSync } from 'node:zlib';
 import { atTheLimits, cpu, median, round, row, steady } from './measure.js';
 
 /** @typedef {import('./measure.js').Page} Page */
@@ -48,8 +47,8 @@ async function bareCanvas(open, squares) {
 /** @param {Open} open */
 export async function frames(open) {
   for (const [records, most] of [
-    [1000, 3],
-    [5000, 2],
+    [1000, 2],
+    [5000, 1.5],
   ]) {
     const bare = await bareCanvas(open, records);
     const page = await open(`#example=load-${records}`);
@@ -70,8 +69,13 @@ export async function frames(open) {
   await page.waitForTimeout(3000);
   const clock = () => page.evaluate(() => Number(window.partitionLab?.stats().timeMs));
   const [before, cost, after] = [await clock(), await frameCost(page), await clock()];
-  row('Frame, at the limits', `${round(cost)} ms, clock at ${round((after - before) / 4000)}×`);
   await page.close();
+  const bare = await bareCanvas(open, 5000);
+  row('Frame, at the limits', `${round(cost)} ms, clock at ${round((after - before) / 4000)}×`, {
+    baseline: `bare canvas ${round(bare)} ms`,
+    ratio: `${round(cost / bare)}×`,
+    goal: 'at most 2×',
+  });
 }
 
 /** @param {Open} open */
@@ -88,20 +92,6 @@ export async function idle(open) {
     row(`${name} page`, `${round(ms / 40)}% of a core`, { goal: 'under 1%' });
     await page.close();
   }
-}
-
-/** @param {Open} open */
-export async function firstLoad(open) {
-  const page = await open('');
-  const fetched = await page.evaluate(() =>
-    performance.getEntriesByType('resource').map(({ name }) => new URL(name).pathname),
-  );
-  const bytes = [...new Set(['/index.html', ...fetched])].reduce(
-    (sum, path) => sum + gzipSync(readFileSync(`dist${path}`), { level: 9 }).length,
-    0,
-  );
-  row('First load', `${round(bytes / 1000)} kB gzip`, { goal: 'at most 900 kB' });
-  await page.close();
 }
 
 /** Milliseconds from an input event until the page has been laid out for it.

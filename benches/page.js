@@ -3,7 +3,8 @@
 import { launch } from '../tools/browser.js';
 import { serve } from '../tools/serve.js';
 import { assignors, keyFiles, simulation } from './computing.js';
-import { firstLoad, frames, heavy, idle, lessons, memory, responses } from './drawing.js';
+import { frames, heavy, idle, lessons, memory, responses } from './drawing.js';
+import { firstLoad } from './loading.js';
 
 const sections = { frames, idle, firstLoad, responses, simulation, keyFiles, assignors, memory, heavy, lessons };
 const wanted = process.argv.slice(2);

@@ -48,7 +48,7 @@ pub fn broker_health(broker: &Broker) -> Remark {
         fault if fault.is_running() && !broker.is_up() => Tone::Warn.says(tr!("fault-starting")),
         Fault::None => Tone::Good.says(tr!("fault-none")),
         Fault::Hang => Tone::Bad.says(tr!("fault-hang")),
-        Fault::Slow(ms) => Tone::Bad.says(tr!("fault-slow", ms)),
+        Fault::Slow(ms) => Tone::Warn.says(tr!("fault-slow", ms)),
         Fault::Crash => Tone::Bad.says(tr!("fault-crash")),
         Fault::Shutdown => Tone::Bad.says(tr!("fault-shutdown")),
     }

@@ -239,6 +239,7 @@ topic-detail = topic, { $count } { $count ->
 group-kind-consumer = consumer group
 group-kind-share = share group
 assigned-by = { $assignor } assignor
+load-legend = bars: load
 rebalancing = rebalancing
 unowned = no owner:
 subscribes = subscribes to
@@ -276,6 +277,7 @@ blocked-memory = blocked: no buffer
 blocked-metadata = blocked: no metadata
 failed-count = { $count } failed
 unread-count = { $count } unread
+in-all = { $count } in all
 lost-count = { $count } lost
 twice-count = { $count } twice
 skipped-count = { $count } skipped
@@ -291,7 +293,7 @@ brokers = Brokers
 broker-is = Broker { $broker }: { $health }
 fault-none = healthy
 fault-hang = hung
-fault-slow = +{ $ms } ms
+fault-slow = { $ms } ms slow
 fault-crash = crashed
 fault-shutdown = shut down
 fault-starting = starting
@@ -416,6 +418,10 @@ phase-awaiting = { $phase }: waiting for { $who }
 phase-waiting = Waiting for { $who }
 phase-gathering = Waiting for more members to arrive
 doing-reading = reading { $partitions }
+doing-reading-in-full = reading { $count ->
+        [one] partition
+       *[other] partitions
+    } { $partitions }
 doing-nothing = no partition
 doing-outside = outside the group
 doing-busy = busy with its last poll
@@ -440,8 +446,9 @@ legend-heartbeat = a heartbeat
 widened = { $duration }, widened
 who-reads = Who reads each partition
 who-locks = Locks now, by offset
-lock-behind = behind the group
+lock-behind = already passed
 lock-held = locked by { $letter } for { $left }, delivery { $deliveries }
+lock-held-brief = locked by { $letter }
 lock-released = free again
 lock-accepted = accepted
 lock-archived = given up
@@ -630,7 +637,7 @@ newest-records = Newest records
 grant-run = Range splits each topic by itself, in order of member id. Of { $partitions ->
         [one] 1 partition
        *[other] { $partitions } partitions
-    }, subscriber { $seat } of { $subscribers } gets P{ $first } to P{ $last }.
+    }, subscriber { $seat } of { $subscribers } gets those from { $first } to { $last }.
 grant-dealt = Round robin deals all partitions around the members ({ $members } here) in order of member id, passing over those not subscribed. Card { $card } fell to seat { $seat }.
 grant-kept = It owned this partition before, and balance did not need it moved.
 grant-below-quota = The partition was free, and this member had fewer than its fair share of { $quota }.

@@ -46,7 +46,7 @@ test('bad input throws an Error that names the cause, and limits hold on both si
   assert.equal(largest.c0.t.length, 20);
   assert.equal(typeof (await call(page, 'partition', { key: 'k'.repeat(65_536), partitions: 100_000 })), 'number');
   for (const [name, input, cause] of [
-    ['partition', [{ client: 'cobol', key: 'a', partitions: 3 }], /client: unknown variant `cobol`/],
+    ['partition', [{ client: 'cobol', key: 'a', partitions: 3 }], /client: “cobol” is not one of java, /],
     ['partition', [{ key: 'a', partitions: 0 }], /partitions/],
     ['partition', [{ key: 'a', partitions: 100_001 }], /100000/],
     ['partition', [{ key: 'k'.repeat(65_537), partitions: 3 }], /64 KiB/],
@@ -66,10 +66,11 @@ test('bad input throws an Error that names the cause, and limits hold on both si
 test('simulate runs unseen, and agrees with the Playground', async () => {
   const page = await open();
   const avalanche = await readJson('static/examples/avalanche.json');
+  const before = await stats(page);
   const seconds = await call(page, 'simulate', avalanche, 700);
   assert.equal(seconds.length, 700);
   assert.deepEqual(seconds[13], { sent: 0, ackedByBroker: [0, 0, 0], failed: 0, consumed: 0, bufferFree: 0 });
-  assert.equal((await stats(page)).sent, 0);
+  assert.deepEqual(await stats(page), before);
   const { sent } = await page.evaluate(
     (scenario) => window.partitionLab.load(scenario).then(window.partitionLab.stats),
     { ...avalanche, atMs: 13_000 },

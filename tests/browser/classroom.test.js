@@ -52,7 +52,7 @@ test('every lesson opens, and "Show me" or the right choice solves its challenge
 
 test('markup in a key, a name or a lesson stays text', async () => {
   const markup = '<img src=x onerror=alert(1)>';
-  const page = await open();
+  const page = await openEmpty();
   const scenario = { ...(await saved(page)), producers: [{ name: markup }] };
   await press(page, 'Lessons');
   await upload(

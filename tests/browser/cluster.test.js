@@ -67,7 +67,7 @@ test('a group becomes a share group only under a new id', async () => {
   await choose(page, 'Records a fetch may lock', 'record_limit');
   await choose(page, 'Speed', { label: '5×' });
   await logs(page, 'now shares');
-  await press(page, /^consumer-1/);
+  await press(page, /^. ?consumer-1/);
   await drawer(page, 'As text', 'Code');
   await shows(page, '.code', /share\.acquire\.mode", "record_limit/);
 });

@@ -90,8 +90,8 @@ test('the main job and a crash can be done by keyboard alone', async () => {
   await page.keyboard.type('user-42\n');
   await shows(page, '[aria-live]', 'consumer-3 read "user-42"');
   await tabTo(/^user-42logout/);
-  await shows(page, '.why', 'billing has read it');
-  await tabTo(/^consumer-3/);
+  await shows(page, '.why', 'billing has processed it');
+  await tabTo(/^. ?consumer-3/);
   await tabTo(/^Crash$/);
   await tabTo(/^As text$/);
   await tabTo(/^Table$/);

@@ -101,7 +101,8 @@ test('a panic shows the failure screen with its message', async () => {
   await press(page, 'Why?');
   await offersTheRun(page);
   await shows(page, '#failure pre', 'panicked');
-  faults.splice(0);
+  await page.close();
+  expectFaults(/unreachable|refused|failed to insert/);
 });
 
 test('running out of memory shows the failure screen', async () => {
@@ -120,5 +121,6 @@ test('running out of memory shows the failure screen', async () => {
     window.partitionLab.load({ version: 2, topics, producers: [{ name: 'p', traffic }], atMs: 600_000 });
   });
   await offersTheRun(page);
-  faults.splice(0);
+  await page.close();
+  expectFaults(/unreachable/);
 });

@@ -9,11 +9,11 @@ test('牛 on 12 partitions lands in partition 1, and its owner consumes it', asy
   assert.equal(await page.evaluate(() => document.activeElement.id), 'key');
   await press(page, 'Add Partition');
   await set(page, 'New partition count', 12);
-  await shows(page, '.wait', 'metadata');
-  await press(page, 'Next timer');
+  await press(page, /producer-1.*metadata/);
   await page.getByRole('textbox', { name: 'Key' }).fill('牛');
   await shows(page, 'output', /partition 1$/);
   await shows(page, '.lane.target .name', /^1$/);
+  await press(page, 'Close');
   await press(page, 'Why?');
   await shows(page, '.steps', /e7 89 9b.*mod 12 = 1/);
   await page.locator('#key').press('Enter');
@@ -41,6 +41,7 @@ test('clients, serializers, no key and invisible characters', async () => {
   await shows(page, '[role=alert]', 'An int key is a whole number');
   assert.equal(await page.locator('#key').inputValue(), 'x');
   await fill(page, 'Key', '42');
+  await press(page, 'Close');
   await press(page, 'Why?');
   await shows(page, '.steps', '00 00 00 2a');
 });
@@ -68,7 +69,7 @@ test('three-consumers shows one owner per partition', async () => {
   await page.locator('.ribbon').nth(4).waitFor({ state: 'attached' });
   assert.equal(await page.locator('.ribbon').count(), 5);
   await page.locator('.ribbon').last().dispatchEvent('click');
-  await shows(page, '.why', 'subscriber 2 of 2 gets P1 to P1');
+  await shows(page, '.why', 'subscriber 2 of 2 gets those from 1 to 1');
 });
 
 test('a pattern shows its matches, and mixing subscriptions is refused', async () => {
@@ -114,7 +115,8 @@ test('traffic, the planner and the category table', async () => {
   await press(page, 'Apply plan');
   await shows(page, '.figures', /^1\.0[0-5]×/);
   await shows(page, '.skew', /Order broke/);
-  await press(page, 'Edit table');
+  await press(page, 'Close');
+  await press(page, 'Edit the table');
   await set(page, 'Partitions of row 1', 12);
   await shows(page, '[role=alert]', 'It names partition 12');
   await press(page, 'Dismiss');
@@ -150,7 +152,7 @@ test('the avalanche blocks send(), and failover does not', async () => {
   await shows(page, '.replica.leader', 'Broker 2');
   await press(page, 'Overview');
   await page.getByLabel('By broker').check();
-  await shows(page, '.lanes h2', /Broker 2.*4 partitions/);
+  await shows(page, '.lanes', /Broker 2\D+1.*2.*4.*5/);
   assert.equal((await stats(page)).failed, 0);
 });
 
@@ -172,7 +174,7 @@ test('a send’s outcome and its code', async () => {
 
 test('a crash counts down, and the group can change protocol', async () => {
   const page = await openEmpty();
-  await press(page, /^consumer-2/);
+  await press(page, /^. ?consumer-2/);
   await press(page, 'Crash');
   await shows(page, '.wait', /0:4\d.*session/);
   await press(page, /^orders-2/);

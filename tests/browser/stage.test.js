@@ -90,7 +90,7 @@ test('a category table that no longer fits can be opened and corrected', async (
   await load(page, { version: 2, topics, producers: [{ name: 'p', config: { partitioner: 'category' }, categories }] });
   await choose(page, 'Topic', 'small');
   await shows(page, 'output.refused', 'partition 5');
-  await press(page, 'Edit table');
+  await press(page, 'Edit the table');
   await set(page, 'Partitions of row 1', 1);
   await shows(page, 'output', /^partition 1$/);
 });

@@ -119,7 +119,7 @@ fn a_rebalance_names_who_is_waited_for() {
         .wait(8.0);
     let inside = InsideGroup::of(lab.sim(), lab.group(), Room::default(), false);
     assert_eq!(story(&inside.coordinator).pop().unwrap(), "Preparing a rebalance: waiting for A");
-    assert_eq!(story(&inside.members[1]), ["reading 3, 4, 5", "gave up 3, 4, 5; waiting"]);
+    assert_eq!(story(&inside.members[1]), ["reading partitions 3, 4, 5", "gave up 3, 4, 5; waiting"]);
     let unread = inside.partitions.iter().map(|row| row.spans.last().unwrap().look == tenures::Look::Unread);
     assert_eq!(unread.skip(3).collect::<Vec<_>>(), [true; 3]);
 }

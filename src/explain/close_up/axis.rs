@@ -6,7 +6,6 @@ use crate::words::{Text, tr};
 
 /// Moments closer than this belong to one exchange.
 const BRIEF: Time = Time::ms(50);
-const MOST_EXCHANGES: usize = 9;
 const MOST_MOMENTS: usize = 60;
 /// What one brief gap takes of the axis, and all of them together.
 const BRIEF_SHARE: f32 = 0.045;
@@ -30,13 +29,13 @@ impl Axis {
         Self(vec![(from, 0.0), (to, 1.0)])
     }
 
-    /// Up to `now`, over the last few exchanges among these moments. A long wait takes room by its square root.
-    pub fn widening(mut moments: Vec<Time>, earliest: Time, now: Time) -> Self {
+    /// Up to `now`, over the last `exchanges` among these moments. A long wait takes room by its square root.
+    pub fn widening(mut moments: Vec<Time>, earliest: Time, now: Time, exchanges: usize) -> Self {
         moments.retain(|&moment| moment > earliest);
         moments.sort_unstable();
         moments.dedup();
         let mut kept = 0;
-        for (number, exchange) in moments.chunk_by(|&a, &b| b - a < BRIEF).rev().take(MOST_EXCHANGES).enumerate() {
+        for (number, exchange) in moments.chunk_by(|&a, &b| b - a < BRIEF).rev().take(exchanges).enumerate() {
             if number > 0 && kept + exchange.len() > MOST_MOMENTS {
                 break;
             }

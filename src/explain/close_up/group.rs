@@ -13,9 +13,12 @@ use crate::words::{self, Text, tr};
 
 /// The width of the rows' names, the height beside the rows, and the least that each kind of row takes.
 const NAMES: f32 = 12.0;
+const NARROW_NAMES: f32 = 6.2;
 const MARGINS: f32 = 11.0;
 const MEMBER_ROW: f32 = 2.7;
 const PARTITION_ROW: f32 = 1.7;
+/// The width that an exchange of messages needs.
+const EXCHANGE: f32 = 9.0;
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct InsideGroup {
@@ -58,7 +61,8 @@ pub enum Side {
 impl InsideGroup {
     /// With `in_full`, no row is left out.
     pub fn of(sim: &Sim, group: &Group, room: Room, in_full: bool) -> Self {
-        let axis = axis(group, sim.now());
+        let width = (room.width - if room.is_narrow() { NARROW_NAMES } else { NAMES }).max(2.0 * EXCHANGE);
+        let axis = axis(group, sim.now(), (width / EXCHANGE) as usize);
         let consumers: Vec<ConsumerId> =
             group.consumers.iter().map(|consumer| consumer.id).filter(|&id| took_part(group, id, &axis)).collect();
         let height = if in_full { f32::INFINITY } else { (room.height - MARGINS).max(14.0) };
@@ -79,7 +83,6 @@ impl InsideGroup {
         } else {
             tenures::rows(sim, group, &axis, axis.end(), most)
         };
-        let width = (room.width - NAMES).max(36.0);
         let beats = group
             .exchanges
             .iter()
@@ -102,7 +105,7 @@ impl InsideGroup {
     }
 }
 
-fn axis(group: &Group, now: Time) -> Axis {
+fn axis(group: &Group, now: Time, exchanges: usize) -> Axis {
     let chronicle = &group.chronicle;
     let of_members = chronicle.consumers.iter().flat_map(|periods| periods.iter().map(|(at, _)| at));
     let moments = chronicle
@@ -113,7 +116,7 @@ fn axis(group: &Group, now: Time) -> Axis {
         .chain(of_members);
     let known =
         chronicle.consumers.iter().map(Periods::known_since).fold(chronicle.coordinator.known_since(), Time::max);
-    Axis::widening(moments.collect(), known, now)
+    Axis::widening(moments.collect(), known, now, exchanges)
 }
 
 fn last_change(group: &Group, id: ConsumerId) -> Option<(Time, Occupation)> {
@@ -202,9 +205,14 @@ fn member_row(sim: &Sim, group: &Group, id: ConsumerId, axis: &Axis) -> Row {
         }
         let gave_up = || (Look::Waiting, vec![tr!("doing-gave-up", partitions = name(before)), tr!("doing-waiting")]);
         let (look, labels) = match activity {
-            Activity::Settled | Activity::Outside | Activity::Committing if reads.count > 0 => {
-                (Look::Active, vec![tr!("doing-reading", partitions), partitions.into()])
-            }
+            Activity::Settled | Activity::Outside | Activity::Committing if reads.count > 0 => (
+                Look::Active,
+                vec![
+                    tr!("doing-reading-in-full", partitions, count = reads.count),
+                    tr!("doing-reading", partitions),
+                    partitions.into(),
+                ],
+            ),
             Activity::Committing if before.count > 0 => gave_up(),
             Activity::Settled | Activity::Committing => (Look::Waiting, vec![tr!("doing-nothing")]),
             Activity::Outside => (Look::Waiting, vec![tr!("doing-outside")]),
@@ -241,20 +249,28 @@ fn arrows(group: &Group, members: &[ConsumerId], axis: &Axis, width: f32) -> Vec
         arrows.push(Arrow { at, member, rank, is_request: signal.is_request(), colour, label, side: None });
         signals.push(signal);
     }
-    // A label stands just above its member's row, which every arrow to that row or a lower one crosses.
-    let mut taken: Vec<(usize, f32, f32)> = Vec::new();
     let mut order: Vec<usize> = (0..arrows.len()).collect();
     order.sort_by_key(|&index| matches!(signals[index], Signal::Joined | Signal::Sync | Signal::Refused(_)));
-    for index in order {
+    place_labels(&mut arrows, &order, width);
+    arrows
+}
+
+/// A label stands just above its member's row, which every arrow to that row or a lower one crosses. It covers
+/// another row's arrow only where its message would otherwise go unnamed.
+fn place_labels(arrows: &mut [Arrow], order: &[usize], width: f32) {
+    let mut taken: Vec<(usize, f32, f32)> = Vec::new();
+    for (may_cover, &index) in [false, true].into_iter().flat_map(|pass| order.iter().map(move |index| (pass, index))) {
         let Arrow { at, member, ref label, .. } = arrows[index];
+        if may_cover && arrows.iter().any(|other| other.side.is_some() && other.label == *label) {
+            continue;
+        }
         let length = (label.width() + 1.5) / width;
+        let is_in_the_way =
+            |other: &&Arrow| other.at != at && (other.member == member || other.member > member && !may_cover);
         let is_free = |&(_, from, to): &(Side, f32, f32)| {
-            let crossed =
-                arrows.iter().any(|other| other.member >= member && other.at != at && (from..to).contains(&other.at));
-            from >= 0.0
-                && to <= 1.0
-                && !crossed
-                && !taken.iter().any(|&(row, left, right)| row == member && left < to && from < right)
+            let is_crossed = arrows.iter().filter(is_in_the_way).any(|other| (from..to).contains(&other.at));
+            let is_taken = taken.iter().any(|&(row, left, right)| row == member && left < to && from < right);
+            from >= 0.0 && to <= 1.0 && !is_crossed && !is_taken
         };
         if let Some((side, from, to)) =
             [(Side::After, at, at + length), (Side::Before, at - length, at)].into_iter().find(is_free)
@@ -263,5 +279,4 @@ fn arrows(group: &Group, members: &[ConsumerId], axis: &Axis, width: f32) -> Vec
             taken.push((member, from, to));
         }
     }
-    arrows
 }

@@ -13,13 +13,13 @@ struct Run {
     offsets: Range<i64>,
     look: Look,
     colour: Option<u16>,
-    /// In full, and in brief.
-    state: [Text; 2],
+    /// The longest wording first.
+    state: Vec<Text>,
 }
 
 pub fn row(sim: &Sim, group: &Group, id: PartitionId) -> Row {
     let partition = &sim.world.cluster.partitions[id];
-    let plain = |offsets, look, state: Text| Run { offsets, look, colour: None, state: [state.clone(), state] };
+    let plain = |offsets, look, state: Text| Run { offsets, look, colour: None, state: vec![state] };
     let mut runs = Vec::new();
     let mut next = partition.log.start;
     if let Some(share) = partition.share(group.id) {
@@ -33,7 +33,7 @@ pub fn row(sim: &Sim, group: &Group, id: PartitionId) -> Row {
                     offsets: span.offsets.clone(),
                     look: Look::Active,
                     colour: Some(colour),
-                    state: [full, letter.into()],
+                    state: vec![full, tr!("lock-held-brief", letter), letter.into()],
                 }
             }
             SpanState::Available => plain(span.offsets.clone(), Look::Pending, tr!("lock-released")),
@@ -53,14 +53,8 @@ pub fn row(sim: &Sim, group: &Group, id: PartitionId) -> Row {
         let Range { start, end } = run.offsets;
         let offsets =
             Text::from(if end - start == 1 { format!("{start}:") } else { format!("{start}–{}:", end - 1) });
-        let [full, brief] = run.state;
-        Span {
-            from,
-            to: place,
-            look: run.look,
-            colour: run.colour,
-            labels: vec![offsets.then(&full), offsets.then(&brief), brief],
-        }
+        let labels = run.state.iter().map(|state| offsets.then(state)).chain(run.state.last().cloned()).collect();
+        Span { from, to: place, look: run.look, colour: run.colour, labels }
     };
     let (topic, number) = sim.world.cluster.name_of(id);
     Row {

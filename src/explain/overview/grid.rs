@@ -90,7 +90,13 @@ impl Grid {
 fn shape(sim: &Sim, look: Look) -> (usize, bool, usize) {
     let counts = || sim.world.cluster.live_topics().map(|(_, topic)| topic.partitions.len());
     let (widest, height) = (counts().max().unwrap_or(1), (look.room.height - MARGINS).max(12.0));
-    let labelled = if look.room.is_narrow() { 6 } else { 12 };
+    let labelled = if look.room.is_narrow() {
+        6
+    } else if widest <= 16 {
+        16
+    } else {
+        12
+    };
     let needs = |columns: usize, cell: f32| {
         counts().map(|count| (count.div_ceil(columns) as f32 * cell).max(LABELLED_CELL)).sum::<f32>()
     };

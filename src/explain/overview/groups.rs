@@ -21,7 +21,7 @@ const FOOT: f32 = 2.0;
 const CARD_HEAD: f32 = 3.3;
 const CARD_LINE: f32 = 2.0;
 const CARD_TRAY: f32 = 3.2;
-const ROW: f32 = 1.85;
+const ROW: f32 = 1.55;
 const TILES_PER_ROW: usize = 6;
 
 #[derive(Clone, Debug, PartialEq)]
@@ -170,11 +170,12 @@ impl Painter<'_> {
                 && group.consumers_want(id, world)
         };
         let unowned = group.partitions_of_interest(world).into_iter().filter(is_unowned).map(|id| (id, true));
+        let legend = cards.iter().any(|card| card.load.is_some()).then(|| Tone::Muted.says(tr!("load-legend")));
         GroupBox {
             id: group.id,
             name: group.name.clone(),
             kind: words::named("group-kind", group.settings.group_type().name()),
-            remarks: self.remarks(),
+            remarks: self.remarks().into_iter().chain(legend).collect(),
             unowned: self.tokens(unowned, 3),
             hidden: group.live_consumers().count() - cards.len(),
             cards,

@@ -6,7 +6,7 @@ use crate::explain::{Subject, picture, status};
 use crate::sim::broker::Topic;
 use crate::sim::group::Group;
 use crate::sim::{BrokerId, PartitionId, Protocol, Sim, TimestampType};
-use crate::words::{self, Labels, Text, tr};
+use crate::words::{Labels, Text, tr};
 use std::rc::Rc;
 
 /// Records a second in one lane above which single records cannot be read, and it becomes a bar.
@@ -15,7 +15,7 @@ const MOST_BADGES: usize = 3;
 /// The height that a heading or the foot takes, and the least that a lane of each size does with its rail.
 const HEADING: f32 = 2.0;
 const FULL_LANE: f32 = 3.7;
-const SLIM_LANE: f32 = 1.65;
+const SLIM_LANE: f32 = 1.45;
 /// On a phone the page scrolls, up to a point.
 const MOST_STACKED_LANES: usize = 16;
 
@@ -48,7 +48,7 @@ pub struct Lane {
     pub title: String,
     pub track: Track,
     /// The records in the log, once the track cannot show them all.
-    pub count: Option<String>,
+    pub count: Option<Text>,
     pub note: Option<Remark>,
     pub readers: Vec<Badge>,
     pub more_readers: usize,
@@ -182,7 +182,7 @@ impl Painter<'_> {
             name: if self.look.by_broker { marks::short_name(cluster, id) } else { partition.number.to_string() },
             title: cluster.list(&[id]),
             track,
-            count: (first > start).then(|| words::number(end - start)),
+            count: (first > start).then(|| tr!("in-all", count = end - start)),
             note: self.trouble(id).or((unread > 0).then(|| Tone::Warn.says(tr!("unread-count", count = unread)))),
             readers: readers().take(MOST_BADGES).map(Badge::of).collect(),
             more_readers: readers().count().saturating_sub(MOST_BADGES),

@@ -61,8 +61,9 @@ impl Overview {
             Some(size) => Logs::Lanes(lanes::Lanes::of(sim, look, size, &labels)),
             None => Logs::Grid(grid::Grid::of(sim, look)),
         };
-        let ribbons = if size.is_some() && !look.room.is_narrow() { ribbons(sim, look) } else { Vec::new() };
-        Self { logs, groups: groups::Groups::of(sim, look, size.is_none(), &labels), ribbons }
+        let groups = groups::Groups::of(sim, look, size.is_none(), &labels);
+        let has_ribbons = size.is_some() && groups.size != groups::Size::Tile && !look.room.is_narrow();
+        Self { logs, groups, ribbons: if has_ribbons { ribbons(sim, look) } else { Vec::new() } }
     }
 }
 

@@ -1,6 +1,6 @@
 //! Bars, and rows of spans on an axis, for every view that draws them.
 
-use super::{Pick, badge, key_class, owner_class};
+use super::{Pick, badge, key_class, owner_class, use_attention};
 use crate::explain::charts::{Bar, Bars, Part};
 use crate::explain::close_up::axis::Tick;
 use crate::explain::close_up::tenures::{Row, Span};
@@ -63,10 +63,12 @@ pub fn SpanRow(SpanRowProps { row, width, is_live, children }: &SpanRowProps) ->
             </div>
         }
     };
+    let attention = use_attention();
+    let class = classes!("name", attention.class(row.subject));
     let name = html! { <>{ for row.badge.iter().map(badge) }<span>{ &row.name }</span></> };
     html! {
         <div class="span-row">
-            if *is_live { <Pick class="name" subject={row.subject}>{ name }</Pick> } else { <div class="name">{ name }</div> }
+            if *is_live { <Pick {class} subject={row.subject}>{ name }</Pick> } else { <div class="name">{ name }</div> }
             <div class="spans">{ for row.spans.iter().map(span) }{ children.clone() }</div>
         </div>
     }

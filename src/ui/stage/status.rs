@@ -28,7 +28,7 @@ fn Brokers() -> Html {
         html! {
             <Pick {subject} {class} label={tr!("broker-is", broker = index, health = health.text)}>
                 <b>{ index }</b>
-                if health.tone != Tone::Good && brokers.len() <= 6 { <span>{ &health.text }</span> }
+                if health.tone != Tone::Good && brokers.len() <= 6 { { " " }<span>{ &health.text }</span> }
             </Pick>
         }
     };

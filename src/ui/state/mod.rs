@@ -194,6 +194,11 @@ impl State {
         self.typed.clone().or_else(|| Some(Draft::suggested(&self.session, self.producer()?))).unwrap_or_default()
     }
 
+    /// A lesson that colours by owner leaves the producers off the stage.
+    pub fn is_about_ownership(&self) -> bool {
+        self.course.is_some() && self.staging.colouring == Colouring::Owner
+    }
+
     /// What a lesson is pointing at.
     pub fn spot(&self) -> Option<&str> {
         self.course.as_ref()?.step().focus.as_deref()

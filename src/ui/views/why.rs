@@ -11,13 +11,10 @@ use crate::words::{Text, tr};
 use web_sys::HtmlElement;
 use yew::prelude::*;
 
-/// Where the panel stands, which is beside its subject.
-fn side(subject: Subject, lens: Lens) -> &'static str {
-    match subject {
-        _ if lens != Lens::Overview || subject.group().is_some() => "docked",
-        Subject::Route | Subject::Table(_) => "by-partitioner",
-        _ => "by-producer",
-    }
+/// The panel floats over the partitioner, between the producer and the logs. Where that would hide its subject, or be
+/// far from it, it takes room at the side.
+fn is_docked(subject: Subject, lens: Lens) -> bool {
+    lens != Lens::Overview || subject.group().is_some() || matches!(subject, Subject::Route | Subject::Table(_))
 }
 
 fn closer_look(subject: Subject) -> Option<Lens> {
@@ -32,7 +29,7 @@ fn closer_look(subject: Subject) -> Option<Lens> {
 #[component]
 pub fn Why() -> Html {
     let attention = use_attention();
-    let lens = *use_select(|state| state.staging.lens);
+    let (lens, readers_only) = *use_select(|state| (state.staging.lens, state.is_about_ownership()));
     let shown = use_select(|state| {
         let subject = state.staging.selection?;
         Some((subject, Explanation::of(subject, state.sim(), &state.draft(), state.producer())))
@@ -41,7 +38,7 @@ pub fn Why() -> Html {
     use_keyboard_focus(panel.clone(), attention.selected.filter(|_| attention.spot.is_none()));
     let Some((subject, Explanation { title, reasons, details })) = &*shown else { return Html::default() };
     html! {
-        <section ref={panel} class={classes!("why", side(*subject, lens))} aria-label={tr!("why")} tabindex="-1">
+        <section ref={panel} class={classes!("why", (readers_only || is_docked(*subject, lens)).then_some("docked"))} aria-label={tr!("why")} tabindex="-1">
             <header>
                 <h2>{ title }</h2>
                 if let Some(closer) = closer_look(*subject).filter(|&closer| closer != lens) {

@@ -101,6 +101,7 @@ fn LinkView(LinkViewProps { link }: &LinkViewProps) -> Html {
         })
         .collect();
     let point = |(second, share): (usize, &f32)| format!("{second},{} ", (100.0 - 100.0 * share) as i32);
+    let line: String = link.history.iter().enumerate().map(point).collect();
     let is_troubled = link.traffic.tone == Tone::Bad;
     html! {
         <div class={classes!("link-row", is_troubled.then_some("trouble"))} style={format!("--queues:{count}")}>
@@ -120,7 +121,8 @@ fn LinkView(LinkViewProps { link }: &LinkViewProps) -> Html {
                         <strong>{ tr!("broker", broker = broker.0) }</strong>{ remark(&link.health) }
                     </Pick>
                     <svg viewBox={format!("0 -6 {} 112", HISTORY_SECONDS - 1)} preserveAspectRatio="none" aria-hidden="true">
-                        <polyline points={link.history.iter().enumerate().map(point).collect::<String>()} />
+                        <polygon points={format!("0,100 {line}{},100", link.history.len().saturating_sub(1))} />
+                        <polyline points={line} />
                     </svg>
                     <p class="muted">{ &link.rate }</p>
                 </div>

@@ -18,11 +18,11 @@ pub struct LagGridProps {
 
 #[component]
 pub fn LagGrid(LagGridProps { grid, target }: &LagGridProps) -> Html {
+    let is_numbered = grid.has_labels && grid.rows.iter().all(|row| row.cells.len() <= grid.columns);
     let row = |row: &Rc<Row>| {
         let target = target.filter(|&target| row.cells.iter().any(|cell| cell.id == target));
-        html! { <GridRow key={row.topic.0} row={row.clone()} has_labels={grid.has_labels} {target} /> }
+        html! { <GridRow key={row.topic.0} row={row.clone()} has_labels={grid.has_labels} {is_numbered} {target} /> }
     };
-    let is_numbered = grid.has_labels && grid.rows.iter().all(|row| row.cells.len() <= grid.columns);
     html! {
         <div class={classes!("lag-grid", (!grid.has_labels).then_some("bare"))} style={format!("--columns:{}", grid.columns)}>
             <h2>{ tr!("grid-title") }</h2>
@@ -48,11 +48,13 @@ pub fn LagGrid(LagGridProps { grid, target }: &LagGridProps) -> Html {
 struct GridRowProps {
     row: Rc<Row>,
     has_labels: bool,
+    /// The columns have numbers, so the cells need none.
+    is_numbered: bool,
     target: Option<PartitionId>,
 }
 
 #[component]
-fn GridRow(GridRowProps { row, has_labels, target }: &GridRowProps) -> Html {
+fn GridRow(GridRowProps { row, has_labels, is_numbered, target }: &GridRowProps) -> Html {
     let (attention, dispatch) = (use_attention(), use_dispatch());
     let cell = |(number, Cell { id, heat, lag, owner, is_offline }): (usize, &Cell)| {
         let class = classes!(
@@ -69,6 +71,7 @@ fn GridRow(GridRowProps { row, has_labels, target }: &GridRowProps) -> Html {
         }
         html! {
             <button type="button" {class} {title} {onclick}>
+                if !is_numbered { <span>{ number }{ ":" }</span> }
                 <span>{ owner.as_ref().map_or("–", |owner| &owner.letter) }</span>
                 if let Some(lag) = lag { <b>{ lag }</b> }
             </button>

@@ -97,11 +97,13 @@ pub fn ConsumerCard(ConsumerCardProps { card, size }: &ConsumerCardProps) -> Htm
         .status
         .as_ref()
         .map_or_else(|| tr!("partition-count", count = card.tokens.count), |status| status.text.clone());
+    let label =
+        (*size == Size::Tile).then(|| tr!("consumer-is", consumer = card.name, letter = card.badge.letter, summary));
     let has_room = card.status.is_none() && card.load.is_none() || has_subscription && card.tokens.count < 3;
     let shows_tokens = !token_line && *size != Size::Tile && has_room;
     html! {
         <div {class} data-anchor={Anchor::Consumer(card.group, card.id)}>
-            <Pick class="head" {subject} label={tr!("consumer-is", consumer = card.name, letter = card.badge.letter, summary)}>
+            <Pick class="head" {subject} {label}>
                 { badge(&card.badge) }
                 <strong>{ &card.name }</strong>
                 if let Some(status) = card.status.as_ref().filter(|_| *size != Size::Tile && !has_tray) { { remark(status) } }

@@ -34,9 +34,11 @@ pub fn OverviewStage(&RoomProps { room }: &RoomProps) -> Html {
     });
     let target = senders.active.as_ref().and_then(|active| active.working.target);
     let is_grid = matches!(overview.logs, Logs::Grid(_));
+    let readers_only = *use_select(State::is_about_ownership);
+    let class = classes!("overview", is_grid.then_some("with-grid"), readers_only.then_some("readers-only"));
     html! {
-        <div ref={frame.clone()} class={classes!("overview", is_grid.then_some("with-grid"))}>
-            <producers::Producers senders={senders.clone()} />
+        <div ref={frame.clone()} {class}>
+            if !readers_only { <producers::Producers senders={senders.clone()} /> }
             <div class="logs">
                 { match &overview.logs {
                     Logs::Lanes(lanes) => html! { <lanes::LaneList lanes={lanes.clone()} {target} /> },

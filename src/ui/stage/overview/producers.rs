@@ -44,7 +44,7 @@ pub struct Other {
 
 impl Senders {
     pub fn of(state: &State) -> Self {
-        let (sim, active) = (state.sim(), state.producer());
+        let (sim, active) = (state.sim(), state.producer().filter(|_| !state.is_about_ownership()));
         let other = |producer: &Producer| {
             let working = Working::of(&Draft::suggested(&state.session, producer), producer, sim);
             Other {

@@ -60,7 +60,7 @@ pub fn Wires(WiresProps { frame, overview, senders, room, onslots }: &WiresProps
     });
     let busiest = routes.flows.iter().map(|&(.., rate)| rate).fold(1, u32::max) as f32;
     let flow = |&(_, to, rate): &(_, Point, u32)| {
-        let width = 2 + (em * rate as f32 / busiest * (6.0 / routes.flows.len() as f32).min(1.2)) as i32;
+        let width = 2 + (em * rate as f32 / busiest * (6.0 / routes.flows.len() as f32).min(0.6)) as i32;
         html! { <path class={if rate > 0 { "flow" } else { "rail" }} d={hub.path_to(to)} stroke-width={width.to_string()} /> }
     };
     let ribbon = |&RibbonRoute { ribbon, from, to, spacing }: &RibbonRoute| {
@@ -155,7 +155,9 @@ fn place(
             routes.ribbon(flight.partition, group, consumer).map(|route| route.from.bend(route.to, t))?
         }
     };
-    Some(Point { y: at.y + across * scatter, ..at })
+    let clearance =
+        rail.filter(|_| matches!(flight.leg, Leg::ToLog(_))).map_or(scatter, |rail| rail.edge - rail.entry.y);
+    Some(Point { y: at.y + across * scatter.min(clearance), ..at })
 }
 
 /// They swing out to the left of the cards, where they cover no label.
