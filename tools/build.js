@@ -12,11 +12,15 @@ const FIRST_LOAD_LIMIT = 900_000;
 // Inlining and merging make the module smaller, but its gzip larger. Functions with like names compress well together.
 const SMALLEST = [
   '-g',
+  '--low-memory-unused',
   '-Oz',
   '--zero-filled-memory',
   '-ocimfs',
   '0',
   '--skip-pass=merge-similar-functions',
+  '--flatten',
+  '--rereloop',
+  '-Oz',
   '-Oz',
   '--reorder-functions-by-name',
 ];
@@ -63,7 +67,7 @@ async function copy(folder) {
 }
 
 const [page, patterns, keys] = await Promise.all(['page', 'patterns', 'keys'].map(wasm));
-await Promise.all(['examples', 'lessons'].map(copy));
+await Promise.all(['examples', 'lessons', 'locales'].map(copy));
 site.set('keys.js', keys + (await text('src/ui/browser/worker.js')));
 
 /** @type {{name: string, start: boolean}[]} */
@@ -78,7 +82,8 @@ site.set('lessons/index.json', JSON.stringify(shelf));
 const bundle = async (contents, define = {}) =>
   (await build({ stdin: { contents }, bundle: true, minify: true, write: false, define })).outputFiles[0].text;
 
-const code = ['page.wasm', 'patterns.wasm', 'keys.wasm', 'keys.js'];
+const catalogues = [...site.keys()].filter((path) => path.endsWith('.ftl'));
+const code = ['page.wasm', 'patterns.wasm', 'keys.wasm', 'keys.js', ...catalogues];
 const integrity = Object.fromEntries(code.map((path) => [path, `sha256-${sha256(site.get(path) ?? '')}`]));
 const host = [page, patterns, await text('src/ui/browser/host.js')].join('\n');
 const script = await bundle(host, { INTEGRITY: JSON.stringify(integrity) });
@@ -136,8 +141,10 @@ for (const [path, content] of site) {
   await writeFile(`dist/${path}`, content);
 }
 
-const first = ['index.html', 'app.js', 'page.wasm'];
-const sizes = first.map((path) => gzipSync(site.get(path) ?? '', { level: 9 }).length);
+/** @param {string} path */
+const size = (path) => gzipSync(site.get(path) ?? '', { level: 9 }).length;
+const first = ['index.html', 'app.js', 'page.wasm', catalogues.toSorted((a, b) => size(b) - size(a))[0]];
+const sizes = first.map(size);
 const total = sizes.reduce((sum, size) => sum + size);
 console.log(
   `dist/ is ready. First load: ${Math.round(total / 1000)} kB gzip (${first.map((path, i) => `${path} ${Math.round(sizes[i] / 1000)}`).join(', ')})`,

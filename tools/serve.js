@@ -9,7 +9,7 @@ import { watch } from './watch.js';
 /** @typedef {ReturnType<typeof watch>} Reloader */
 
 /** @type {Record<string, string>} */
-const TYPES = {
+export const TYPES = {
   '.html': 'text/html',
   '.css': 'text/css',
   '.js': 'text/javascript',

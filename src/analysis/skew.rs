@@ -76,7 +76,7 @@ impl Skew {
             rates.entry((key.map(|key| key.text.as_str()), targets)).or_insert((place, 0.0)).1 += rate;
         }
         let mut rates = Vec::from_iter(rates);
-        rates.sort_unstable_by_key(|&(_, (place, _))| place);
+        rates.sort_by_cached_key(|&(_, (place, _))| place as i64);
         rates.iter().for_each(|((key, targets), (_, rate))| skew.add(*key, *rate, targets));
         skew
     }

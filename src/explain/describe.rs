@@ -42,7 +42,7 @@ pub fn text(group: &Group, world: &World) -> Option<String> {
 fn rows(group: &Group, world: &World) -> Vec<[String; 9]> {
     let cluster = &world.cluster;
     let mut members: Vec<&Member> = group.coordinator.members().collect();
-    members.sort_by_key(|member| std::cmp::Reverse(member.assigned.len()));
+    members.sort_by_cached_key(|member| -(member.assigned.len() as i64));
     let dash = |text: Option<String>| text.unwrap_or_else(|| "-".into());
     let row = |id: PartitionId, member: Option<&Member>| {
         let (topic, number) = cluster.name_of(id);

@@ -15,7 +15,7 @@ pub(super) fn shown_at(entry: &Entry) -> Time {
 pub fn until(sim: &Sim, moment: Time) -> Vec<(Time, &Note)> {
     let timed = sim.world.journal.entries().map(|entry| (shown_at(entry), &entry.note));
     let mut entries: Vec<_> = timed.filter(|&(at, _)| at <= moment).collect();
-    entries.sort_by_key(|&(at, _)| at);
+    entries.sort_by_cached_key(|(at, _)| at.0);
     entries
 }
 

@@ -84,6 +84,15 @@ pub fn key_colour(key: KeyId) -> usize {
     key.index().checked_sub(1).map_or(KEY_COLOURS, |index| index % KEY_COLOURS)
 }
 
+/// At most `most` of the items, in their order, preferring the notable ones. Also says how many are left out.
+pub(super) fn choose<T: Copy>(mut items: Vec<T>, most: usize, is_notable: impl Fn(T) -> bool) -> (Vec<T>, usize) {
+    let hidden = items.len().saturating_sub(most);
+    let mut room_for_dull = most.saturating_sub(items.iter().filter(|&&item| is_notable(item)).count());
+    items.retain(|&item| is_notable(item) || room_for_dull.checked_sub(1).map(|left| room_for_dull = left).is_some());
+    items.truncate(most);
+    (items, hidden)
+}
+
 /// A partition's number, after its topic once there are several.
 pub fn short_name(cluster: &Cluster, id: PartitionId) -> String {
     let number = cluster.partitions[id].number;

@@ -39,7 +39,7 @@ impl Countdown {
 pub fn waits(sim: &Sim) -> Vec<Wait> {
     let mut waits = sim.waits();
     waits.retain(|wait| wait.timer != Timer::AutoCommit);
-    waits.sort_by_key(|wait| wait.until);
+    waits.sort_by_cached_key(|wait| wait.until.0);
     waits
 }
 

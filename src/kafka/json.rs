@@ -44,12 +44,17 @@ impl JsonError {
 }
 
 pub fn from_value<T: DeserializeOwned>(value: Value) -> Result<T, JsonError> {
-    serde_path_to_error::deserialize(value)
+    serde_path_to_error::deserialize(&value)
         .map_err(|error| JsonError::at(error.path().to_string(), &error.inner().to_string()))
 }
 
 pub fn from_str<T: DeserializeOwned>(text: &str) -> Result<T, JsonError> {
     from_value(parse(text)?)
+}
+
+/// For what the lab itself has written, where no error needs a path.
+pub fn from_own<T: DeserializeOwned>(text: &str) -> Option<T> {
+    T::deserialize(&text.parse::<Value>().ok()?).ok()
 }
 
 pub fn parse(text: &str) -> Result<Value, JsonError> {

@@ -88,7 +88,11 @@ pub struct Choice {
 
 impl Lesson {
     pub fn from_json(text: &str) -> Result<Self, ScenarioError> {
-        let lesson: Self = read_versioned(text, VERSION, migration::upgrade_lesson)?;
+        Self::from_json_with(text, &migration::pattern::upgrade)
+    }
+
+    pub fn from_json_with(text: &str, rewrite: migration::Rewriter) -> Result<Self, ScenarioError> {
+        let lesson: Self = read_versioned(text, VERSION, |old| migration::upgrade_lesson(old, rewrite))?;
         if !(1..=MOST_STEPS).contains(&lesson.steps.len()) {
             return Err(ScenarioError::StepCount { limit: MOST_STEPS });
         }

@@ -91,7 +91,7 @@ impl Default for Scenario {
 pub fn read_versioned<T: DeserializeOwned>(
     text: &str,
     supported: u32,
-    upgrade: fn(&mut Value),
+    upgrade: impl FnOnce(&mut Value),
 ) -> Result<T, ScenarioError> {
     check_size(text.len())?;
     let mut value = json::parse(text.trim_start_matches('\u{feff}')).map_err(|json| ScenarioError::NotJson { json })?;
@@ -112,16 +112,20 @@ fn to_json(value: &(impl Serialize + ?Sized)) -> String {
 impl Scenario {
     /// The Playground as it first opens, with a few records in it.
     pub fn welcome() -> Self {
-        Self::from_json(include_str!("../../static/examples/welcome.json")).unwrap_or_default()
+        json::from_str(include_str!("../../static/examples/welcome.json")).unwrap_or_default()
     }
 
     /// One topic, one producer and one group, with nothing sent.
     pub fn playground() -> Self {
-        Self::from_json(include_str!("../../static/examples/playground.json")).unwrap_or_default()
+        json::from_str(include_str!("../../static/examples/playground.json")).unwrap_or_default()
     }
 
     pub fn from_json(text: &str) -> Result<Self, ScenarioError> {
-        let scenario: Self = read_versioned(text, VERSION, migration::upgrade_scenario)?;
+        Self::from_json_with(text, &migration::pattern::upgrade)
+    }
+
+    pub fn from_json_with(text: &str, rewrite: migration::Rewriter) -> Result<Self, ScenarioError> {
+        let scenario: Self = read_versioned(text, VERSION, |old| migration::upgrade_scenario(old, rewrite))?;
         scenario.check_times()?;
         check_size(scenario.saved_bytes())?;
         Ok(scenario)

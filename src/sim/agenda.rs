@@ -100,7 +100,7 @@ impl Agenda {
                 *at = now;
             }
         }
-        self.network.make_contiguous().sort_by_key(|&(at, _)| at);
+        self.network.make_contiguous().sort_by_cached_key(|(at, _)| at.0);
     }
 
     /// The next of the requests that were hurried.

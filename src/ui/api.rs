@@ -105,12 +105,12 @@ fn assign(json: &str) -> Result<String, Text> {
 }
 
 /// A scenario may be given as an object or as its JSON.
-fn scenario(value: &Value) -> Result<Scenario, Text> {
-    Scenario::from_json(&json::text(value)).map_err(|error| error.text())
+async fn scenario(value: &Value) -> Result<Scenario, Text> {
+    opening::read(&json::text(value)).await
 }
 
 async fn load(store: &Store, json: &str) -> Result<String, Text> {
-    opening::open(store, scenario(&parse(json)?)?, Arrival::default()).await.map(|()| "null".into())
+    opening::open(store, scenario(&parse(json)?).await?, Arrival::default()).await.map(|()| "null".into())
 }
 
 fn stats(sim: &Sim) -> Value {
@@ -130,7 +130,7 @@ async fn simulate(json: &str) -> Result<String, Text> {
     let longest = Time::LIMIT.0 / 1_000_000;
     let seconds = input["seconds"].as_i64().filter(|seconds| (0..=longest).contains(seconds));
     let seconds = seconds.ok_or_else(|| tr!("error-api-seconds", limit = longest))?;
-    let mut session = opening::start(scenario(&input["scenario"])?).await?.unseen();
+    let mut session = opening::start(scenario(&input["scenario"]).await?).await?.unseen();
     let mut entries = Vec::new();
     while (entries.len() as i64) < seconds {
         session.seek(Time::seconds(seconds.min(entries.len() as i64 + SECONDS_PER_PART)));

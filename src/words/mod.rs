@@ -20,12 +20,16 @@ pub struct Language {
     pub tag: &'static str,
     /// In the language itself.
     pub name: &'static str,
-    pub catalogue: &'static str,
+    catalogue: &'static str,
+}
+
+const fn built_in(catalogue: &str) -> &str {
+    if cfg!(feature = "fetched-catalogues") { "" } else { catalogue }
 }
 
 pub static LANGUAGES: &[Language] = &[
-    Language { tag: "en", name: "English", catalogue: include_str!("../../static/locales/en.ftl") },
-    Language { tag: "zh-CN", name: "中文", catalogue: include_str!("../../static/locales/zh-CN.ftl") },
+    Language { tag: "en", name: "English", catalogue: built_in(include_str!("../../static/locales/en.ftl")) },
+    Language { tag: "zh-CN", name: "中文", catalogue: built_in(include_str!("../../static/locales/zh-CN.ftl")) },
 ];
 
 thread_local! {
@@ -39,19 +43,27 @@ pub fn language() -> &'static Language {
 
 /// Switches this thread's language. An unknown tag means English.
 pub fn speak(tag: &str) {
-    LANGUAGE.set(LANGUAGES.iter().find(|language| language.tag == tag).unwrap_or(&LANGUAGES[0]));
-    BUNDLE.set(None);
+    let wanted = LANGUAGES.iter().find(|language| language.tag == tag).unwrap_or(&LANGUAGES[0]);
+    if LANGUAGE.replace(wanted).tag != wanted.tag {
+        BUNDLE.set(None);
+    }
 }
 
-fn load(language: &Language) -> FluentBundle<FluentResource> {
-    let mut bundle = FluentBundle::new(language.tag.parse().into_iter().collect());
+/// The same, with a catalogue that has been fetched.
+pub fn speak_from(tag: &str, catalogue: &str) {
+    speak(tag);
+    BUNDLE.set(Some(load(catalogue)));
+}
+
+fn load(catalogue: &str) -> FluentBundle<FluentResource> {
+    let mut bundle = FluentBundle::new(language().tag.parse().into_iter().collect());
     bundle.set_use_isolating(false);
     bundle.set_transform(Some(text::protect_markup));
     bundle.set_formatter(Some(|value, _| match value {
         FluentValue::Number(count) if count.options.use_grouping => Some(number(count.value as i64)),
         _ => None,
     }));
-    let resource = FluentResource::try_new(language.catalogue.into()).unwrap_or_else(|(readable, _)| readable);
+    let resource = FluentResource::try_new(catalogue.into()).unwrap_or_else(|(readable, _)| readable);
     bundle.add_resource_overriding(resource);
     bundle
 }
@@ -100,7 +112,7 @@ impl<T: Variable + ?Sized> Variable for &T {
 /// A message that is missing shows as its id.
 pub fn say(id: &str, variables: &[(&str, &dyn Variable)]) -> Text {
     BUNDLE.with_borrow_mut(|bundle| {
-        let bundle = bundle.get_or_insert_with(|| load(language()));
+        let bundle = bundle.get_or_insert_with(|| load(language().catalogue));
         let Some(pattern) = bundle.get_message(id).and_then(|message| message.value()) else { return id.into() };
         let arguments: FluentArgs = variables.iter().map(|&(name, variable)| (name, variable.value(name))).collect();
         Text::from(&*bundle.format_pattern(pattern, Some(&arguments), &mut Vec::new()))

@@ -885,6 +885,7 @@ head-open = Playground
 plan = Plan it for me
 plan-title = A category plan
 plan-needs-traffic = The planner works from key weights. Start steady traffic with keys to this topic first.
+planning = Planning…
 plan-needs-java = Applying it switches the client to Java, the one whose partitioner can be changed here.
 apply-plan = Apply plan
 may-split = Allow splitting a key

@@ -787,6 +787,7 @@ head-open = 实验台
 plan = 帮我规划
 plan-title = 归类方案
 plan-needs-traffic = 规划依据 key 的权重。请先向这个主题发送带 key 的持续流量。
+planning = 正在规划…
 plan-needs-java = 应用后客户端会切换为 Java，实验台中只有它能更换分区器。
 apply-plan = 应用方案
 may-split = 允许拆分 key

@@ -2,7 +2,27 @@ import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { readFile } from 'node:fs/promises';
 import { pathToFileURL } from 'node:url';
-import { choose, download, drawer, fill, logs, newContext, open, openEmpty, overflow, press, readJson, ready, runUntil, saved, send, shows, site, stats, upload } from './page.js';
+import {
+  choose,
+  download,
+  drawer,
+  fill,
+  logs,
+  newContext,
+  open,
+  openEmpty,
+  overflow,
+  press,
+  readJson,
+  ready,
+  runUntil,
+  saved,
+  send,
+  shows,
+  site,
+  stats,
+  upload,
+} from './page.js';
 
 const onStep = (page, step) => page.getByRole('img', { name: new RegExp(`^Step ${step} of`) }).waitFor();
 

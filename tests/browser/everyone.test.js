@@ -3,7 +3,22 @@ import { test } from 'node:test';
 import axe from 'axe-core';
 import puppeteer from 'puppeteer-core';
 import { findProgram } from '../../tools/browser.js';
-import { download, drawer, load, logs, newContext, open, openEmpty, overflow, readJson, runUntil, saved, send, shows, site } from './page.js';
+import {
+  download,
+  drawer,
+  load,
+  logs,
+  newContext,
+  open,
+  openEmpty,
+  overflow,
+  readJson,
+  runUntil,
+  saved,
+  send,
+  shows,
+  site,
+} from './page.js';
 
 async function check(page, label) {
   await page.evaluate(axe.source);
@@ -36,7 +51,18 @@ for (const [locale, colorScheme, width] of [
     }
     await load(page, { ...(await readJson('tests/data/frozen/scenario-1.json')), atMs: 10_400 });
     await click('.transport .primary');
-    const subjects = ['.lane .chip', '.lane .name', '.logs h2 button', '.broker', '.group h2 button', '.consumer .head', '.topic button', '.producer .links button', '.producer .links button + button', '.partitioner .link'];
+    const subjects = [
+      '.lane .chip',
+      '.lane .name',
+      '.logs h2 button',
+      '.broker',
+      '.group h2 button',
+      '.consumer .head',
+      '.topic button',
+      '.producer .links button',
+      '.producer .links button + button',
+      '.partitioner .link',
+    ];
     for (const subject of subjects) {
       await click(subject);
       for (const summary of await page.locator('.why summary').all()) await summary.click();
@@ -45,10 +71,17 @@ for (const [locale, colorScheme, width] of [
     }
     for (const [button, tabs] of [3, 3, 0].entries()) {
       await click('.drawer-buttons button', button);
-      for (let tab = 1; tab <= tabs; tab++) await check(page, `drawer ${button}`).then(() => click('.drawer .tabs button', tab % tabs));
+      for (let tab = 1; tab <= tabs; tab++)
+        await check(page, `drawer ${button}`).then(() => click('.drawer .tabs button', tab % tabs));
     }
     await check(page, 'the log');
-    for (const [example, atMs, lens] of [['lagging', 40_000, 0], ['avalanche', 14_000, 1], ['failover', 9000, 2], ['rebalance', 8000, 3], ['share-group', 4000, 3]]) {
+    for (const [example, atMs, lens] of [
+      ['lagging', 40_000, 0],
+      ['avalanche', 14_000, 1],
+      ['failover', 9000, 2],
+      ['rebalance', 8000, 3],
+      ['share-group', 4000, 3],
+    ]) {
       await load(page, { ...(await readJson(`static/examples/${example}.json`)), atMs });
       await click('.toolbar .tabs button', lens);
       await check(page, example);
@@ -126,7 +159,12 @@ test('a hidden tab, a resize and a new pixel density cause no burst and lose not
 test('the policy allows no other origin', async () => {
   const page = await open();
   const policy = await page.locator('meta[http-equiv=Content-Security-Policy]').getAttribute('content');
-  const sources = new Set(policy.replace(/ 'sha256-\S+'/, '').split(';').flatMap((directive) => directive.trim().split(' ').slice(1)));
+  const sources = new Set(
+    policy
+      .replace(/ 'sha256-\S+'/, '')
+      .split(';')
+      .flatMap((directive) => directive.trim().split(' ').slice(1)),
+  );
   assert.deepEqual([...sources].sort(), [
     "'none'",
     "'self'",

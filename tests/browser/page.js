@@ -80,7 +80,9 @@ export async function logs(page, text) {
 }
 
 export const overflow = (page) =>
-  page.locator('.stage').evaluate((stage) => stage.scrollHeight - stage.clientHeight + stage.scrollWidth - stage.clientWidth);
+  page
+    .locator('.stage')
+    .evaluate((stage) => stage.scrollHeight - stage.clientHeight + stage.scrollWidth - stage.clientWidth);
 
 export async function download(page, name) {
   const [file] = await Promise.all([page.waitForEvent('download'), press(page, name)]);

@@ -1,6 +1,25 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
-import { choose, download, drawer, fill, logs, open, openEmpty, overflow, press, ready, runUntil, saved, send, set, shows, site, stats, unfold } from './page.js';
+import {
+  choose,
+  download,
+  drawer,
+  fill,
+  logs,
+  open,
+  openEmpty,
+  overflow,
+  press,
+  ready,
+  runUntil,
+  saved,
+  send,
+  set,
+  shows,
+  site,
+  stats,
+  unfold,
+} from './page.js';
 
 test('牛 on 12 partitions lands in partition 1, and its owner consumes it', async () => {
   const page = await open();

@@ -32,7 +32,7 @@ impl Axis {
     /// Up to `now`, over the last `exchanges` among these moments. A long wait takes room by its square root.
     pub fn widening(mut moments: Vec<Time>, earliest: Time, now: Time, exchanges: usize) -> Self {
         moments.retain(|&moment| moment > earliest);
-        moments.sort_unstable();
+        moments.sort_by_cached_key(|moment| moment.0);
         moments.dedup();
         let mut kept = 0;
         for (number, exchange) in moments.chunk_by(|&a, &b| b - a < BRIEF).rev().take(exchanges).enumerate() {

@@ -2,8 +2,8 @@
 
 use super::axis::{Axis, Tick};
 use super::locks;
-use super::tenures::{self, Look, Row, Span, choose, with_ends};
-use crate::explain::marks::{self, Badge, Room};
+use super::tenures::{self, Look, Row, Span, with_ends};
+use crate::explain::marks::{self, Badge, Room, choose};
 use crate::explain::{Subject, reasons};
 use crate::sim::chronicle::{Activity, Few, Occupation, Periods, Proceedings, Signal};
 use crate::sim::coordinator::GroupState;
@@ -249,8 +249,9 @@ fn arrows(group: &Group, members: &[ConsumerId], axis: &Axis, width: f32) -> Vec
         arrows.push(Arrow { at, member, rank, is_request: signal.is_request(), colour, label, side: None });
         signals.push(signal);
     }
-    let mut order: Vec<usize> = (0..arrows.len()).collect();
-    order.sort_by_key(|&index| matches!(signals[index], Signal::Joined | Signal::Sync | Signal::Refused(_)));
+    let is_routine = |&index: &usize| matches!(signals[index], Signal::Joined | Signal::Sync | Signal::Refused(_));
+    let (routine, mut order): (Vec<usize>, Vec<usize>) = (0..arrows.len()).partition(is_routine);
+    order.extend(routine);
     place_labels(&mut arrows, &order, width);
     arrows
 }

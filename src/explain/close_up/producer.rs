@@ -2,8 +2,7 @@
 //!
 //! A healthy batch is gone within milliseconds, so a partition with none waiting shows the last ones that it sent.
 
-use super::tenures::choose;
-use crate::explain::marks::{self, Remark, Room, Tone, key_colour};
+use crate::explain::marks::{self, Remark, Room, Tone, choose, key_colour};
 use crate::explain::status::{self, Countdown};
 use crate::explain::working::{Rule, Working};
 use crate::sim::producer::{BlockedOn, Producer};
@@ -151,7 +150,7 @@ impl Painter<'_> {
     /// A partition that holds any memory at all gets a cell, the largest holders first.
     fn buffer(&self) -> Vec<Option<(u32, bool)>> {
         let mut holders: Vec<_> = self.producer.queues.iter().filter(|(_, queue)| queue.memory > 0).collect();
-        holders.sort_by_key(|(_, queue)| -queue.memory);
+        holders.sort_by_cached_key(|(_, queue)| -queue.memory);
         let cells_for =
             |memory: i64| (memory as usize * BUFFER_CELLS).div_ceil(self.producer.settings.buffer_memory as usize);
         let cells = holders.into_iter().flat_map(|(id, queue)| {

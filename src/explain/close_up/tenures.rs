@@ -1,7 +1,7 @@
 //! Who read each partition when, and when nobody did.
 
 use super::axis::Axis;
-use crate::explain::marks::Badge;
+use crate::explain::marks::{Badge, choose};
 use crate::explain::{Subject, times};
 use crate::kafka::choices;
 use crate::sim::group::Group;
@@ -55,16 +55,6 @@ pub fn row(sim: &Sim, group: &Group, id: PartitionId, axis: &Axis, until: Time) 
     let (topic, number) = sim.world.cluster.name_of(id);
     let spans = with_ends(&tenures, until).filter(|(start, end, _)| start < end).map(span).collect();
     Row { subject: Subject::Partition(id), badge: None, name: format!("{topic} {number}").into(), spans }
-}
-
-/// At most `most` of the items, in their order, preferring the notable ones. Also says how many are left out.
-pub(super) fn choose<T: Copy>(items: Vec<T>, most: usize, is_notable: impl Fn(T) -> bool) -> (Vec<T>, usize) {
-    let mut ranked: Vec<_> =
-        items.into_iter().enumerate().map(|(place, item)| (!is_notable(item), place, item)).collect();
-    ranked.sort_by_key(|&(is_dull, ..)| is_dull);
-    let hidden = ranked.drain(most.min(ranked.len())..).count();
-    ranked.sort_by_key(|&(_, place, _)| place);
-    (ranked.into_iter().map(|(.., item)| item).collect(), hidden)
 }
 
 /// The group's partitions, preferring those that changed hands on this axis.

@@ -1,7 +1,7 @@
 //! Too many partitions for lanes: a row of cells for each topic, coloured by one group's lag on one scale.
 
 use super::Look;
-use crate::explain::marks::{Badge, Remark, Tone};
+use crate::explain::marks::{Badge, Remark, Tone, choose};
 use crate::sim::group::Group;
 use crate::sim::{PartitionId, Sim, TopicId};
 use crate::words::{self, tr};
@@ -65,11 +65,10 @@ impl Grid {
             owner: group.and_then(|group| Some(Badge::of(&group.consumers[group.progress.cursors[id].owner?]))),
             is_offline: !cluster.is_readable(id),
         };
-        let mut topics: Vec<_> = cluster.live_topics().collect();
-        let hidden = topics.len().saturating_sub(most_rows);
-        topics.sort_by_key(|(_, topic)| HOTTEST - topic.partitions.iter().map(|&id| heat(id)).max().unwrap_or(0));
-        topics.truncate(most_rows);
-        topics.sort_by_key(|&(id, _)| id);
+        let is_hot = |id: PartitionId| heat(id) >= HOTTEST / 2;
+        let (topics, hidden) = choose(cluster.live_topics().collect(), most_rows, |(_, topic)| {
+            topic.partitions.iter().copied().any(is_hot)
+        });
         let rows = topics.into_iter().map(|(id, topic)| {
             let flows = sim.producers.iter().flat_map(|producer| &producer.steady).filter(|flow| flow.topic == id);
             let rate = flows.map(|flow| flow.traffic.rate).sum();
@@ -80,8 +79,8 @@ impl Grid {
                 cells: topic.partitions.iter().map(cell).collect(),
             })
         });
-        let mut hot: Vec<PartitionId> = cluster.live_partitions().filter(|&id| heat(id) >= HOTTEST / 2).collect();
-        hot.sort_by_key(|&id| HOTTEST - heat(id));
+        let mut hot: Vec<PartitionId> = cluster.live_partitions().filter(|&id| is_hot(id)).collect();
+        hot.sort_by_cached_key(|&id| -i64::from(heat(id)));
         Self { columns, has_labels, rows: rows.collect(), hidden, scale, summary: summary(sim, group, &hot) }
     }
 }

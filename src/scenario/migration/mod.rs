@@ -15,11 +15,14 @@ const IN_FLIGHT: &str = "max.in.flight.requests.per.connection";
 /// Leaves room for a suffix within the longest name.
 const STEM_LENGTH: usize = 230;
 
+/// [`pattern::upgrade`], or a way to it. The page keeps that with the regex engine, out of its first download.
+pub type Rewriter<'a> = &'a dyn Fn(&str, Dialect, usize) -> String;
+
 type Object = Map<String, Value>;
 
 /// What the commands so far have set, since a setting's upgrade depends on the others.
-#[derive(Clone, Default)]
-struct Upgrade {
+#[derive(Clone)]
+struct Upgrade<'a> {
     /// The producers' settings as they were written.
     producers: BTreeMap<String, Object>,
     /// Producers whose idempotence is now spelled out.
@@ -28,15 +31,16 @@ struct Upgrade {
     /// Every group name in the file, and those made up for it.
     names: BTreeSet<String>,
     longest_name: usize,
+    rewrite: Rewriter<'a>,
 }
 
-pub(crate) fn upgrade_scenario(scenario: &mut Value) {
-    Upgrade::of(scenario).scenario(scenario);
+pub(crate) fn upgrade_scenario(scenario: &mut Value, rewrite: Rewriter) {
+    Upgrade::of(scenario, rewrite).scenario(scenario);
 }
 
 /// A step's commands go on from the scenario as the earlier runs leave it.
-pub(crate) fn upgrade_lesson(lesson: &mut Value) {
-    let fresh = Upgrade::of(lesson);
+pub(crate) fn upgrade_lesson(lesson: &mut Value, rewrite: Rewriter) {
+    let fresh = Upgrade::of(lesson, rewrite);
     let mut upgrade = fresh.clone();
     lesson.get_mut("scenario").into_iter().for_each(|scenario| upgrade.scenario(scenario));
     for step in items(lesson, "steps") {
@@ -68,12 +72,12 @@ fn collect_names(value: &Value, names: &mut BTreeSet<String>) {
     children.for_each(|child| collect_names(child, names));
 }
 
-impl Upgrade {
-    fn of(file: &Value) -> Self {
-        let mut upgrade = Self::default();
-        collect_names(file, &mut upgrade.names);
-        upgrade.longest_name = upgrade.names.iter().map(String::len).max().unwrap_or(0);
-        upgrade
+impl<'a> Upgrade<'a> {
+    fn of(file: &Value, rewrite: Rewriter<'a>) -> Self {
+        let (mut names, (producers, spelled_out, share_groups)) = Default::default();
+        collect_names(file, &mut names);
+        let longest_name = names.iter().map(String::len).max().unwrap_or(0);
+        Self { producers, spelled_out, share_groups, names, longest_name, rewrite }
     }
 
     fn scenario(&mut self, scenario: &mut Value) {
@@ -134,7 +138,7 @@ impl Upgrade {
     fn pattern(&self, parent: &mut Value) {
         for (field, dialect) in [("pattern", Dialect::Java), ("re2j", Dialect::Re2j)] {
             if let Some(Value::String(text)) = parent.pointer_mut(&format!("/subscription/{field}")) {
-                *text = pattern::upgrade(text, dialect, self.longest_name);
+                *text = (self.rewrite)(text, dialect, self.longest_name);
             }
         }
     }

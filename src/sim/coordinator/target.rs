@@ -32,7 +32,7 @@ pub fn run_assignor(assignor: Assignor, counts: &Counts, candidates: &[Candidate
     for grant in assignor::assign(assignor, &request).iter().flat_map(|assignment| assignment.grants()) {
         targets[grant.member].push((cluster.partitions_of(grant.topic)[grant.partition as usize], grant.reason));
     }
-    targets.iter_mut().for_each(|target| target.sort_unstable_by_key(|&(partition, _)| partition));
+    targets.iter_mut().for_each(|target| target.sort_by_cached_key(|(partition, _)| i64::from(partition.0)));
     world.effort += (cluster.partition_count() + candidates.len() * counts.len()) as u64;
     targets
 }

@@ -7,7 +7,7 @@ use crate::words::{Text, tr};
 
 /// `FOLDER/NAME.json`, once `read` accepts it. A portal or a cache may answer with something else, so a file that
 /// cannot be read is fetched once more, past the cache.
-pub async fn from_site<T>(folder: &str, name: &str, read: impl Fn(&str) -> Result<T, Text>) -> Result<T, Text> {
+pub async fn from_site<T>(folder: &str, name: &str, read: impl AsyncFn(&str) -> Result<T, Text>) -> Result<T, Text> {
     let unknown = || tr!("error-unknown", folder, name = name.chars().take(60).collect::<String>());
     if !name.chars().all(|character| character.is_ascii_alphanumeric() || "-_".contains(character)) {
         return Err(unknown());
@@ -16,7 +16,7 @@ pub async fn from_site<T>(folder: &str, name: &str, read: impl Fn(&str) -> Resul
     for afresh in [false, true] {
         cause = match host::text(&path, afresh).await.map(|text| text.as_string()) {
             Ok(None) => return Err(unknown()),
-            Ok(Some(text)) => match read(&text) {
+            Ok(Some(text)) => match read(&text).await {
                 Ok(content) => return Ok(content),
                 Err(cause) => cause,
             },
@@ -24,6 +24,11 @@ pub async fn from_site<T>(folder: &str, name: &str, read: impl Fn(&str) -> Resul
         };
     }
     Err(tr!("error-fetch", path).then(&cause))
+}
+
+pub async fn catalogue(tag: &str) -> Result<String, Text> {
+    let catalogue = host::catalogue(tag).await.ok().and_then(|text| text.as_string());
+    catalogue.ok_or_else(|| tr!("error-fetch", path = format!("locales/{tag}.ftl")))
 }
 
 /// A scenario or lesson file. Editors on Windows may save it as UTF-16, whose byte-order mark is honoured.

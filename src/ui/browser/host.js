@@ -14,7 +14,7 @@ async function respond(path, options) {
   return new Response(packed.stream().pipeThrough(new DecompressionStream('gzip')));
 }
 
-/** Code has to be of this very release, which the browser checks. A second try goes past the cache.
+/** Code and its messages have to be of this very release, which the browser checks. A second try goes past the cache.
  * @param {string} path */
 function code(path) {
   const integrity = INTEGRITY[path];
@@ -37,7 +37,10 @@ function once(load) {
 }
 
 const workerParts = once(async () => {
-  const [module, source] = await Promise.all([compile('keys.wasm'), code('keys.js').then((response) => response.text())]);
+  const [module, source] = await Promise.all([
+    compile('keys.wasm'),
+    code('keys.js').then((response) => response.text()),
+  ]);
   return { module, url: URL.createObjectURL(new Blob([source], { type: 'text/javascript' })) };
 });
 
@@ -75,7 +78,13 @@ let focused;
 /** @param {string} id */
 const field = (id) => /** @type {HTMLInputElement | null} */ (document.getElementById(id));
 
+/** @param {string} tag */
+const catalogue = async (tag) => (await code(`locales/${tag}.ftl`)).text();
+const firstCatalogue = catalogue(document.documentElement.lang);
+
 const host = {
+  catalogue,
+
   /** Null if there is no such file. @type {(path: string, afresh: boolean) => Promise<string | null>} */
   async text(path, afresh) {
     const response = await respond(path, afresh ? { cache: 'reload' } : {});
@@ -85,10 +94,11 @@ const host = {
 
   /** What was done on the first screen, once no input method is in the middle of a word. */
   async takeOver() {
+    const catalogue = await firstCatalogue;
     await early.composed;
     focused = [field('key'), field('value')].find((input) => input === document.activeElement) ?? undefined;
     const typed = { key: field('key')?.value, value: field('value')?.value, noKey: field('no-key')?.checked };
-    return JSON.stringify({ ...early, ...typed, language: document.documentElement.lang });
+    return JSON.stringify({ ...early, ...typed, catalogue, language: document.documentElement.lang });
   },
 
   /** @param {boolean} byDefault */
@@ -108,6 +118,9 @@ const host = {
     if (query !== lastMatch.query) lastMatch = { query, answer: patternsModule.matches(query) };
     return lastMatch.answer;
   },
+
+  /** @type {typeof patternsModule.upgrade} */
+  upgradePattern: (...parts) => patternsModule.upgrade(...parts),
 
   /** @type {(name: string, request: string, file: Blob, progress: (share: number) => void) => Promise<Uint8Array>} */
   async ask(name, request, file, progress) {
@@ -159,7 +172,9 @@ const host = {
     // What has been typed or chosen is a property, and only attributes are serialized.
     for (const input of copy.querySelectorAll('input')) input.setAttribute('value', input.value);
     const choices = [...stage.querySelectorAll('option')];
-    copy.querySelectorAll('option').forEach((option, index) => option.toggleAttribute('selected', choices[index].selected));
+    copy
+      .querySelectorAll('option')
+      .forEach((option, index) => option.toggleAttribute('selected', choices[index].selected));
     frame.append(style, copy);
     const content = new XMLSerializer().serializeToString(frame);
     const svg = `<svg xmlns="http://www.w3.org/2000/svg" width="${innerWidth}" height="${Math.max(innerHeight, height)}"><foreignObject width="100%" height="100%">${content}</foreignObject></svg>`;
@@ -230,8 +245,10 @@ const host = {
 };
 
 /** Running out of memory or stack ends the wasm with a trap, which no panic hook sees. @param {unknown} error */
-const failOnTrap = (error) => (error instanceof WebAssembly.RuntimeError || error instanceof RangeError) && host.fail(error);
+const failOnTrap = (error) =>
+  (error instanceof WebAssembly.RuntimeError || error instanceof RangeError) && host.fail(error);
 addEventListener('error', (event) => failOnTrap(event.error));
 addEventListener('unhandledrejection', (event) => failOnTrap(event.reason));
 
-pageModule({ module_or_path: compile('page.wasm') }).catch(host.fail);
+const module = Promise.all([compile('page.wasm'), firstCatalogue]).then(([module]) => module);
+pageModule({ module_or_path: module }).catch(host.fail);

@@ -9,10 +9,14 @@ use web_sys::Blob;
 extern "C" {
     #[wasm_bindgen(catch)]
     pub(super) async fn text(path: &str, afresh: bool) -> Result<JsValue, JsValue>;
+    #[wasm_bindgen(catch)]
+    pub(super) async fn catalogue(tag: &str) -> Result<JsValue, JsValue>;
     #[wasm_bindgen(catch, js_name = loadPatterns)]
     pub(super) async fn load_patterns() -> Result<(), JsValue>;
     #[wasm_bindgen(catch)]
     pub(super) fn matches(query: &str) -> Result<Option<String>, JsValue>;
+    #[wasm_bindgen(js_name = upgradePattern)]
+    pub(super) fn upgrade_pattern(pattern: &str, dialect: &str, longest_name: usize) -> Option<String>;
     #[wasm_bindgen(catch)]
     pub(super) async fn ask(
         channel: &str,
@@ -51,6 +55,7 @@ extern "C" {
 #[serde(default, rename_all = "camelCase")]
 pub struct Early {
     pub language: String,
+    pub catalogue: String,
     /// Something other than the first screen is about to open.
     pub is_opening: bool,
     pub key: Option<String>,
@@ -60,7 +65,7 @@ pub struct Early {
 }
 
 pub async fn take_over() -> Early {
-    json::from_str(&take_over_json().await.as_string().unwrap_or_default()).unwrap_or_default()
+    json::from_own(&take_over_json().await.as_string().unwrap_or_default()).unwrap_or_default()
 }
 
 pub fn describe(error: &JsValue) -> String {

@@ -3,7 +3,10 @@
 type Start = (options: { module_or_path: WebAssembly.Module | Promise<WebAssembly.Module> }) => Promise<unknown>;
 
 declare const pageModule: Start;
-declare const patternsModule: Start & { matches(query: string): string | undefined };
+declare const patternsModule: Start & {
+  matches(query: string): string | undefined;
+  upgrade(pattern: string, dialect: string, longestName: number): string | undefined;
+};
 declare const keysModule: {
   initSync(options: { module: WebAssembly.Module }): void;
   answer(request: string, size: number, read: (start: number, end: number) => Uint8Array): Uint8Array<ArrayBuffer>;

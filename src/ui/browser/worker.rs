@@ -1,21 +1,23 @@
-//! Both ends of the talk with the worker, which reads key files, packs links and writes exports. It keeps the last
+//! Both ends of the talk with the worker, which reads key files, plans, packs links and writes exports. It keeps the last
 //! file's counts between requests.
 
 use super::host;
 use crate::analysis::key_file::{self, HEAD_BYTES, Layout, MAX_FILE_BYTES, Reader};
-use crate::analysis::{KeyCounts, KeysError, Question, export};
+use crate::analysis::{KeyCounts, KeysError, Plan, Question, export, plan};
 use crate::kafka::json;
 use crate::kafka::partitioner::Categories;
 use crate::kafka::{Client, Serializer, Worded};
 use crate::scenario::link;
+use crate::sim::Weights;
 use crate::words::{self, Text, tr};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use std::cell::RefCell;
+use std::rc::Rc;
 use wasm_bindgen::prelude::*;
 use web_sys::Blob;
 
-#[derive(Clone, Serialize, Deserialize)]
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
 pub enum Request {
     Preview {
         encoding: String,
@@ -28,6 +30,12 @@ pub enum Request {
     Report(Question),
     Csv(Question),
     Weights,
+    Plan {
+        weights: Rc<Weights>,
+        serializer: Serializer,
+        partitions: u32,
+        may_split: bool,
+    },
     Java(Categories, Serializer),
     Python(Categories, Serializer),
     Pack(String),
@@ -40,6 +48,8 @@ pub enum Request {
     },
 }
 
+/// The channel of requests that need no file, so that they do not wait behind one.
+const FILELESS: &str = "fileless";
 /// What `host.js` answers when the worker's files cannot be had.
 const UNAVAILABLE: &str = "unavailable";
 
@@ -57,8 +67,8 @@ pub async fn ask_bytes(
         if detail == UNAVAILABLE {
             return tr!("error-fetch", path = "keys.wasm");
         }
-        json::from_str(&detail)
-            .map_or_else(|_| tr!("error-worker", detail), |Failure { prefix, error }| words::of_kind(&prefix, &error))
+        json::from_own(&detail)
+            .map_or_else(|| tr!("error-worker", detail), |Failure { prefix, error }| words::of_kind(&prefix, &error))
     })
 }
 
@@ -69,12 +79,16 @@ pub async fn ask<T: DeserializeOwned>(
     progress: Box<dyn Fn(f64)>,
 ) -> Result<T, Text> {
     let bytes = ask_bytes(channel, request, file, progress).await?.to_vec();
-    json::from_str(&String::from_utf8_lossy(&bytes)).map_err(|error| tr!("error-worker", detail = error.to_string()))
+    json::from_own(&String::from_utf8_lossy(&bytes)).ok_or_else(|| tr!("error-fetch", path = "keys.wasm"))
+}
+
+pub async fn ask_plan(request: &Request) -> Result<Plan, Text> {
+    ask(FILELESS, request, &Blob::new().unwrap_throw(), Box::new(|_| ())).await
 }
 
 /// For a request that needs no file.
 pub async fn ask_text(request: &Request) -> Result<String, Text> {
-    let bytes = ask_bytes("texts", request, &Blob::new().unwrap_throw(), Box::new(|_| ())).await?;
+    let bytes = ask_bytes(FILELESS, request, &Blob::new().unwrap_throw(), Box::new(|_| ())).await?;
     Ok(String::from_utf8_lossy(&bytes.to_vec()).into())
 }
 
@@ -84,7 +98,7 @@ thread_local! {
 
 /// The worker's side.
 pub fn answer(request: &str, size: f64, read: &js_sys::Function) -> Result<Vec<u8>, String> {
-    let request = json::from_str(request).or(Err("bad request"))?;
+    let request = json::from_own(request).ok_or("bad request")?;
     let file = File { size, read };
     COUNTS
         .with_borrow_mut(|counts| file.answer(request, counts))
@@ -130,6 +144,9 @@ impl File<'_> {
             Request::Java(table, serializer) => export::java(&table, serializer).into(),
             Request::Python(table, serializer) => export::python(&table, serializer).into(),
             Request::Pack(scenario) => link::pack(&scenario).into(),
+            Request::Plan { weights, serializer, partitions, may_split } => {
+                json(&plan(&KeyCounts::from_weights(&weights)?, serializer, partitions, may_split)?)
+            }
             Request::Weights => json(&counts.weights()),
             Request::Summary { encoding, client, serializer, partitions } => json(
                 &self

@@ -97,7 +97,7 @@ impl Geometry {
         };
         let mut anchors: Vec<_> =
             (0..elements.length()).filter_map(|index| place(elements.get(index)?.unchecked_into())).collect();
-        anchors.sort_unstable_by_key(|&(code, _)| code);
+        anchors.sort_by_cached_key(|&(code, _)| i64::from(code));
         Some(Self { width: corner.width() as f32, height: corner.height() as f32, em: font_size(frame)?, anchors })
     }
 

@@ -89,6 +89,8 @@ pub enum Outcome {
         finished_lessons: Vec<String>,
         earlier_work: Option<Rc<str>>,
     },
+    /// A language's messages have arrived.
+    Catalogue(&'static str, String),
     PatternsLoaded,
     Link(String),
     Shelf(Rc<[Entry]>),

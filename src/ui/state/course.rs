@@ -5,10 +5,10 @@ use super::{Arrival, Source, State, View};
 use crate::explain::close_up::Lens;
 use crate::explain::draft::Draft;
 use crate::explain::{Subject, stepping};
-use crate::kafka::Worded;
 use crate::lessons::{self, Lesson, Reading, Step, StepKind};
 use crate::scenario::Scenario;
 use crate::sim::Sim;
+use crate::ui::browser::patterns;
 use crate::words::Text;
 use serde::{Deserialize, Serialize};
 use std::rc::Rc;
@@ -73,8 +73,8 @@ impl Bookmark {
 }
 
 /// The run as the script has it at the start of the step, whatever the learner did in between.
-pub(super) fn step(mut bookmark: Bookmark) -> Result<(Scenario, Arrival), Text> {
-    let lesson = Rc::new(Lesson::from_json(&bookmark.source).map_err(|error| error.text())?);
+pub(super) async fn step(mut bookmark: Bookmark) -> Result<(Scenario, Arrival), Text> {
+    let lesson = Rc::new(patterns::reading(|rewrite| Lesson::from_json_with(&bookmark.source, rewrite)).await?);
     bookmark.step = bookmark.step.min(lesson.steps.len() - 1);
     bookmark.answers.resize(lesson.steps.len(), None);
     let scenario = lesson.scenario_at(bookmark.step, &lesson.steps[bookmark.step].commands);

@@ -13,6 +13,7 @@ pub(super) enum Effect {
     Save,
     SaveFile,
     SetHash(String),
+    FetchCatalogue(&'static str),
     RememberLanguage,
     RememberLesson(String),
     Open(Source),
@@ -32,6 +33,10 @@ pub(super) fn perform(store: &Store, effect: Effect) {
             host::download("scenario.json", &store.read(|state| state.session.scenario().to_json()).into())
         }
         Effect::SetHash(hash) => address::set_hash(&hash),
+        Effect::FetchCatalogue(tag) => store.attempt(async move |store| {
+            store.dispatch(Action::Done(Outcome::Catalogue(tag, files::catalogue(tag).await?)));
+            Ok(())
+        }),
         Effect::RememberLanguage => {
             let tag = store.read(|state| state.language);
             Storage::Browser.set("language", tag);
@@ -52,7 +57,7 @@ pub(super) fn perform(store: &Store, effect: Effect) {
         Effect::MakeLink => store.attempt(make_link),
         Effect::FetchShelf => store.attempt(async |store| {
             let entries =
-                files::from_site("lessons", "index", |text| json::from_str(text).map_err(|error| error.text()));
+                files::from_site("lessons", "index", async |text| json::from_str(text).map_err(|error| error.text()));
             store.dispatch(Action::Done(Outcome::Shelf(entries.await?)));
             Ok(())
         }),

@@ -153,6 +153,7 @@ impl State {
 
     /// Goes on from the first screen as `index.html` had it.
     pub fn resumed(early: &Early, embedded: bool) -> Self {
+        words::speak_from(&early.language, &early.catalogue);
         let mut state = Self { is_blank: early.is_opening, embedded, ..Self::new(&early.language) };
         if let Some((key, value)) = early.key.clone().zip(early.value.clone()) {
             state.typed = Some(Draft { key, value, no_key: early.no_key, ..Draft::default() });

@@ -167,8 +167,8 @@ pub async fn open(store: &Store, scenario: Scenario, arrival: Arrival) -> Result
     outcome.map_err(|error| error.text())
 }
 
-pub(super) fn read(json: &str) -> Result<Scenario, Text> {
-    Scenario::from_json(json).map_err(|error| error.text())
+pub async fn read(json: &str) -> Result<Scenario, Text> {
+    patterns::reading(|rewrite| Scenario::from_json_with(json, rewrite)).await
 }
 
 pub(super) async fn open_from(store: &Store, source: Source) -> Result<(), Text> {
@@ -181,20 +181,23 @@ pub(super) async fn open_from(store: &Store, source: Source) -> Result<(), Text>
     let saved = |hash: &str| Arrival { start: Start::AsSaved, ..Arrival::at(hash) };
     let (scenario, arrival) = match source {
         Source::Address => match hash.strip_prefix("#s=") {
-            Some(text) => (link::decode(text).map_err(|error| error.text())?, saved(&hash)),
+            Some(text) => (read(&link::unpack(text).map_err(|error| error.text())?).await?, saved(&hash)),
             None => return Ok(()),
         },
         Source::Example(name) => {
             (files::from_site("examples", &name, read).await?, Arrival::at(&format!("#example={name}")))
         }
-        Source::File(file) => (read(&files::text_of(file).await?)?, saved("")),
-        Source::EarlierWork => (read(&store.read(|state| state.earlier_work.clone()).unwrap_or_default())?, saved("")),
+        Source::File(file) => (read(&files::text_of(file).await?).await?, saved("")),
+        Source::EarlierWork => {
+            (read(&store.read(|state| state.earlier_work.clone()).unwrap_or_default()).await?, saved(""))
+        }
         Source::Made(scenario, arrival) => (Rc::unwrap_or_clone(scenario), Rc::unwrap_or_clone(arrival)),
         Source::Lesson(name) => {
-            files::from_site("lessons", &name, |text| course::step(Bookmark::new(Some(&name), text))).await?
+            files::from_site("lessons", &name, async |text| course::step(Bookmark::new(Some(&name), text)).await)
+                .await?
         }
-        Source::LessonFile(file) => course::step(Bookmark::new(None, &files::text_of(file).await?))?,
-        Source::Step(bookmark) => course::step(bookmark)?,
+        Source::LessonFile(file) => course::step(Bookmark::new(None, &files::text_of(file).await?)).await?,
+        Source::Step(bookmark) => course::step(bookmark).await?,
     };
     open(store, scenario, arrival).await
 }

@@ -35,11 +35,7 @@ impl State {
                 self.presenting = on;
                 self.show(View::Playground);
             }
-            Action::Speak(tag) => {
-                words::speak(tag);
-                (self.language, self.notice) = (tag, None);
-                self.effects.push(Effect::RememberLanguage);
-            }
+            Action::Speak(tag) => self.effects.push(Effect::FetchCatalogue(tag)),
             Action::Notify(notice) => self.notice = notice,
             Action::DismissStory => self.example = None,
             Action::Escape => {
@@ -72,6 +68,11 @@ impl State {
             Outcome::Ready { finished_lessons, earlier_work } => {
                 self.finished_lessons.extend(finished_lessons);
                 (self.is_blank, self.earlier_work) = (false, earlier_work);
+            }
+            Outcome::Catalogue(tag, catalogue) => {
+                words::speak_from(tag, &catalogue);
+                (self.language, self.notice) = (tag, None);
+                self.effects.push(Effect::RememberLanguage);
             }
             Outcome::PatternsLoaded => self.patterns_loaded = true,
             Outcome::Link(link) => self.link = Some(link),

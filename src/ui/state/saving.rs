@@ -65,7 +65,7 @@ pub(super) fn remember_lesson(name: &str) {
 pub(super) async fn restore(store: &Store) {
     let (hash, mut earlier_work) = (address::hash(), Storage::Browser.get("last"));
     let stored = Storage::Tab.get("work").filter(|_| !store.read(|state| state.embedded));
-    let work = stored.and_then(|json| json::from_str::<Work>(&json).ok());
+    let work = stored.and_then(|json| json::from_own::<Work>(&json));
     let is_elsewhere = work.as_ref().is_none_or(|work| work.hash != hash);
     let mut outcome = Ok(());
     if let Some(work) = work {
@@ -85,7 +85,7 @@ pub(super) async fn restore(store: &Store) {
 }
 
 async fn reopen(store: &Store, work: &Work, is_elsewhere: bool) -> Result<(), Text> {
-    let scenario = opening::read(&work.scenario)?;
+    let scenario = opening::read(&work.scenario).await?;
     let mut arrival = Arrival { start: Start::Restored { playing: work.playing }, ..Arrival::at(&work.hash) };
     if let Some(bookmark) = work.lesson.clone().filter(|_| !is_elsewhere) {
         opening::open_from(store, Source::Step(bookmark)).await?;

@@ -69,7 +69,7 @@ impl Routes {
             Logs::Lanes(lanes) => {
                 let lanes = lanes.sections.iter().flat_map(|section| &section.lanes);
                 rails.extend(lanes.filter_map(|lane| rail(lane, geometry, is_stacked.then_some(hub.x))));
-                rails.sort_unstable_by_key(|rail| rail.partition);
+                rails.sort_by_cached_key(|rail| i64::from(rail.partition.0));
             }
             Logs::Grid(grid) => {
                 let rows = grid.rows.iter().take_while(|_| !is_stacked);
@@ -117,7 +117,7 @@ fn ribbons(ribbons: &[Ribbon], geometry: &Geometry) -> Vec<RibbonRoute> {
         let Some(card) = geometry.get(Anchor::Consumer(own[0].group, own[0].consumer)) else { continue };
         let mut starts: Vec<_> =
             own.iter().filter_map(|ribbon| Some((*ribbon, geometry.get(Anchor::Lane(ribbon.partition))?))).collect();
-        starts.sort_by_key(|(_, lane)| lane.top as i32);
+        starts.sort_by_cached_key(|(_, lane)| lane.top as i64);
         let spacing = (0.7 * card.height / starts.len() as f32).min(1.9 * geometry.em);
         let (middle, first) = (card.at(0.0, 0.5), (1.0 - starts.len() as f32) / 2.0);
         routes.extend(starts.into_iter().enumerate().map(|(place, (ribbon, lane))| RibbonRoute {
@@ -127,6 +127,6 @@ fn ribbons(ribbons: &[Ribbon], geometry: &Geometry) -> Vec<RibbonRoute> {
             spacing: spacing.min(0.6 * lane.height),
         }));
     }
-    routes.sort_by_key(|route| route.ribbon.partition);
+    routes.sort_by_cached_key(|route| i64::from(route.ribbon.partition.0));
     routes
 }

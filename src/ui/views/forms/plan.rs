@@ -1,7 +1,7 @@
 //! Plan it for me: a category table for the running traffic, before and after.
 
 use super::table::install;
-use crate::analysis::{self, KeyCounts, Plan, Skew};
+use crate::analysis::{self, Plan, Skew};
 use crate::explain::charts::Bars;
 use crate::explain::marks::KEY_COLOURS;
 use crate::kafka::partitioner::Categories;
@@ -43,30 +43,47 @@ impl PlanFormProps {
 pub fn PlanForm(PlanFormProps { producers, weights, before }: &PlanFormProps) -> Html {
     let may_split = use_kept::<bool>("plan");
     let serializer = producers.first().map(|&(.., serializer)| serializer).unwrap_or_default();
-    let plan = use_memo(
-        (weights.clone(), serializer, before.partitions, *may_split),
-        |(weights, serializer, partitions, may_split)| {
-            KeyCounts::from_weights(weights)
-                .and_then(|keys| analysis::plan(&keys, *serializer, *partitions, *may_split))
-        },
-    );
-    let plan = match &*plan {
-        _ if weights.iter().all(|(key, _)| key.is_none()) => return paragraph("", &tr!("plan-needs-traffic")),
-        Ok(plan) => plan,
-        Err(error) => return paragraph("", &error.text()),
+    let (weights, partitions) = (weights.clone(), before.partitions);
+    let has_keys = weights.iter().any(|(key, _)| key.is_some());
+    let plan = use_plan(Request::Plan { weights, serializer, partitions, may_split: *may_split });
+    if !has_keys {
+        return paragraph("", &tr!("plan-needs-traffic"));
+    }
+    let apply = |plan: &Plan| {
+        producers.iter().flat_map(|(name, client, _)| install(name, *client, plan.categories.clone())).collect()
     };
-    let commands =
-        producers.iter().flat_map(|(name, client, _)| install(name, *client, plan.categories.clone())).collect();
+    let commands: Vec<_> = plan.as_deref().and_then(|plan| plan.as_ref().ok()).map(apply).unwrap_or_default();
     html! {
         <>
             <div class="row">
-                <Button class="primary" action={Action::Run(commands)}>{ tr!("apply-plan") }</Button>
-                <Checkbox label={tr!("may-split")} checked={*may_split} onchange={may_split.change(|may_split, on| *may_split = on)} />
+                <Button class="primary" disabled={commands.is_empty()} action={Action::Run(commands.clone())}>
+                    { tr!("apply-plan") }
+                </Button>
+                <Checkbox label={tr!("may-split")} checked={*may_split} onchange={may_split.change(|may, on| *may = on)} />
             </div>
             if producers.iter().any(|&(_, client, _)| client != Client::Java) { { hint(tr!("plan-needs-java")) } }
-            <PlanSummary before={before.clone()} plan={plan.clone()} {serializer} />
+            { match plan.as_deref() {
+                None => hint(tr!("planning")),
+                Some(Ok(plan)) => html! { <PlanSummary before={before.clone()} plan={plan.clone()} {serializer} /> },
+                Some(Err(why)) => paragraph("", why),
+            } }
         </>
     }
+}
+
+/// `None` until the worker has answered this very request.
+#[hook]
+fn use_plan(request: Request) -> Option<Rc<Result<Plan, Text>>> {
+    let answered = use_state(|| None::<(Request, Rc<Result<Plan, Text>>)>);
+    let answer = answered.setter();
+    use_effect_with(request.clone(), move |request| {
+        let request = request.clone();
+        wasm_bindgen_futures::spawn_local(async move {
+            let plan = worker::ask_plan(&request).await;
+            answer.set(Some((request, plan.into())));
+        });
+    });
+    answered.as_ref().filter(|(asked, _)| *asked == request).map(|(_, plan)| plan.clone())
 }
 
 #[derive(Properties, PartialEq)]
