@@ -155,6 +155,8 @@ fn no_message_is_missing_in_either_language() {
         of::<sim::consumer::ConsumerError>(),
         of::<reasons::BrokerState>(),
         of::<reasons::CoordinatorState>(),
+        of::<reasons::PartitionTrouble>(),
+        of::<reasons::Blockage>(),
         of::<reasons::Situation>(),
         of::<reasons::Unread>(),
         of::<reasons::Fate>(),

@@ -4,6 +4,7 @@ use super::Subject;
 use crate::kafka::choices;
 use crate::sim::broker::Cluster;
 use crate::sim::consumer::Consumer;
+use crate::sim::group::Group;
 use crate::sim::{KeyId, PartitionId, Record, World};
 use crate::words::{self, Labels, Text, tr};
 use std::num::NonZeroU32;
@@ -67,6 +68,15 @@ impl Badge {
         Self::numbered(consumer.serial)
     }
 
+    /// The one consumer that reads the partition, or how many do.
+    pub fn of_readers(group: &Group, id: PartitionId) -> Option<Self> {
+        match group.progress.cursors[id].readers() {
+            [] => None,
+            &[only] => Some(Self::of(&group.consumers[only])),
+            several => Some(Self { letter: format!("×{}", several.len()), colour: OWNER_COLOURS }),
+        }
+    }
+
     pub fn numbered(serial: u16) -> Self {
         Self { letter: letters(serial), colour: serial % OWNER_COLOURS }
     }
@@ -114,6 +124,7 @@ pub struct Chip {
     pub subject: Option<Subject>,
     pub key: String,
     pub caption: String,
+    pub has_value: bool,
     pub offset: i64,
     pub colour: usize,
     pub title: Text,
@@ -127,7 +138,8 @@ impl Chip {
         Self {
             subject: None,
             key: labels.of(spelling),
-            caption: value.map_or_else(|| offset.to_string(), |value| words::visible(value, 12)),
+            caption: value.map_or_else(|| format!("#{offset}"), |value| value.chars().take(20).collect()),
+            has_value: value.is_some(),
             offset,
             colour: key_colour(key),
             title: tr!("record-title", key = words::quoted(spelling), offset),
@@ -144,8 +156,8 @@ impl Chip {
 
     /// A record of which only the offset is remembered.
     pub fn forgotten(offset: i64) -> Self {
-        let (key, caption, title) = ("…".into(), offset.to_string(), tr!("record-gone"));
-        Self { subject: None, key, caption, offset, colour: KEY_COLOURS, title, traits: Vec::new() }
+        let (key, caption, title) = ("…".into(), format!("#{offset}"), tr!("record-gone"));
+        Self { subject: None, key, caption, has_value: false, offset, colour: KEY_COLOURS, title, traits: Vec::new() }
     }
 
     pub fn with(mut self, traits: impl IntoIterator<Item = (Trait, bool)>) -> Self {

@@ -24,7 +24,7 @@ pub struct Working {
 #[derive(Clone, Debug, PartialEq)]
 pub enum Rule {
     Hash {
-        function: &'static str,
+        how: Text,
         number: u32,
         partitions: u16,
     },
@@ -107,7 +107,8 @@ fn rule(preview: &Preview, producer: &Producer) -> Rule {
     let (bytes, partitions) = (preview.key.as_ref().map(|key| &key.bytes[..]), preview.route.partitions);
     match (preview.route.by, bytes.and_then(|bytes| preview.route.client.hash(bytes))) {
         (RoutedBy::Hash, Some(steps)) => {
-            Rule::Hash { function: steps.function.name(), number: steps.number, partitions }
+            let id = if steps.hash == i64::from(steps.number) { "working-hash" } else { "working-hash-unsigned" };
+            Rule::Hash { how: tr!(id, function = steps.function.name()), number: steps.number, partitions }
         }
         (RoutedBy::Spread(spread), _) => {
             let how = words::named("working", spread.name());

@@ -1,6 +1,6 @@
 //! Counters, and their history second by second.
 
-use super::{Limit, Time};
+use super::{BrokerId, Limit, Time};
 use std::collections::VecDeque;
 
 const SECONDS_KEPT: usize = 600;
@@ -26,6 +26,29 @@ pub struct Second {
     pub counts: Counts,
     pub buffer_free: i64,
     pub unread: i64,
+}
+
+/// One producer's acknowledged records by broker, in each of the last few seconds.
+#[derive(Clone, Debug, Default)]
+pub struct Throughput {
+    pub seconds: VecDeque<[u32; Limit::Brokers.most()]>,
+    open: [u32; Limit::Brokers.most()],
+}
+
+impl Throughput {
+    pub const SECONDS: usize = 15;
+
+    #[inline]
+    pub(super) fn add(&mut self, broker: BrokerId, count: u32) {
+        self.open[broker.index()] += count;
+    }
+
+    pub(super) fn close_second(&mut self) {
+        if self.seconds.len() == Self::SECONDS {
+            self.seconds.pop_front();
+        }
+        self.seconds.push_back(std::mem::take(&mut self.open));
+    }
 }
 
 #[derive(Clone, Debug, Default)]

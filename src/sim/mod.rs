@@ -35,7 +35,7 @@ pub use command::{
 pub use ids::{BrokerId, ByPartition, ConsumerId, GroupId, KeyId, PartitionId, ProducerId, TopicId};
 pub use journal::{Entry, Journal, Note};
 pub use limits::Limit;
-pub use meter::{Counts, Meter, Second};
+pub use meter::{Counts, Meter, Second, Throughput};
 pub use order::{OrderBreak, Seen};
 pub use record::{Key, Record, Route, RoutedBy, Texts};
 pub use refusal::Refusal;
@@ -240,6 +240,7 @@ impl Sim {
         let buffer_free = self.live_producers().map(Producer::buffer_free).sum();
         let unread = self.live_groups().map(|group| group.total_unread(&self.world)).sum();
         self.world.meter.close_second(buffer_free, unread);
+        self.producers.iter_mut().for_each(|producer| producer.throughput.close_second());
         self.world.effort += SECOND_EFFORT;
     }
 

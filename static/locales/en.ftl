@@ -36,9 +36,9 @@ nothing = nothing
 milliseconds = { $ms } ms
 per-second = { $rate }/s
 and-more = and { $count } more
-more-topics = and { $count } more { $count ->
-        [one] topic
-       *[other] topics
+more-rows = and { $count } more { $count ->
+        [one] row
+       *[other] rows
     }
 more-partitions = and { $count } more { $count ->
         [one] partition
@@ -92,7 +92,7 @@ redo = Redo
 paused = paused
 forked = You changed the past, so what was to come is dropped. Undo brings it back.
 resting = waiting for you
-slowed = heavy: clock slowed
+slowed = clock slowed
 shortcut-play = Play or pause
 shortcut-step = Next event
 shortcut-back = Step back
@@ -169,6 +169,7 @@ pool-partitions = Partitions for all other keys
 other-keys = All others, by hash
 categories-hint = Separate with commas. Several partitions, such as 0-3, split a key.
 working-hash = { $function } hash
+working-hash-unsigned = { $function }, sign removed
 working-modulo = remainder of ÷ { $partitions }
 working-filled = { $bytes } of { $quota }
 working-table = a table of { $count } { $count ->
@@ -258,18 +259,24 @@ legend-commit = last commit
 cursor = { $group } reads offset { $position } next.
 cursor-ahead = { $group } reads offset { $position } next, but has committed only { $commit }. A crash would repeat the records between.
 leader-is = leader { $health }
+under-replicated = { $count } of { $replicas } in sync
 grid-title = Lag by partition
 grid-scale = Unread:
 grid-letters = Letters are owners.
-grid-healthy = { $group } keeps up with every partition.
+grid-healthy = The most that { $group } has unread in one partition is { $count }.
 grid-lagging = { $count ->
         [one] 1 partition lags
        *[other] { $count } partitions lag
-    }: { $partitions }.
+    } most: { $partitions }.
 grid-one-owner = { $count ->
-        [one] 1 partition lags: { $partitions }. It belongs
-       *[other] { $count } partitions lag: { $partitions }. All belong
+        [one] 1 partition lags most: { $partitions }. It belongs
+       *[other] { $count } partitions lag most: { $partitions }. All belong
     } to { $letter }, { $consumer }.
+grid-unread = Nobody in { $group } reads { $count } of its partitions.
+grid-offline = { $count ->
+        [one] 1 partition has
+       *[other] { $count } partitions have
+    } no working leader.
 sent-count = { $count } sent
 sending-rate = { $count } a second
 acknowledged-count = { $count } acknowledged
@@ -307,7 +314,7 @@ timer-linger-ms = the batch leaves
 timer-request-timeout-ms = the request times out
 timer-delivery-timeout-ms = the oldest batch fails
 timer-metadata-max-age-ms = notices the change
-timer-broker-session-timeout-ms = the controller misses it
+timer-broker-session-timeout-ms = the controller notices that it is gone
 timer-broker-heartbeat-interval-ms = serves again
 timer-leader-imbalance-check-interval-seconds = leads its partitions again
 timer-unclean-leader-election-interval-ms = an unclean election
@@ -341,7 +348,7 @@ wait-linger-ms = `linger.ms`: the batch waits for more records before it leaves.
 wait-request-timeout-ms = `request.timeout.ms`: then the producer closes the connection and queues its batches again.
 wait-delivery-timeout-ms = `delivery.timeout.ms`: then the oldest batch fails and frees its memory.
 wait-metadata-max-age-ms = `metadata.max.age.ms`: the client works from old metadata, and notices new partitions or topics only at its next refresh.
-wait-broker-session-timeout-ms = `broker.session.timeout.ms`: then the controller misses this broker, and elects new leaders. Until then no new process can register in its place.
+wait-broker-session-timeout-ms = `broker.session.timeout.ms`: then the controller notices that this broker is gone, and elects new leaders. Until then no new process can register in its place.
 wait-broker-heartbeat-interval-ms = `broker.heartbeat.interval.ms`: it has registered and loads its logs. The controller unfences it at a heartbeat.
 wait-leader-imbalance-check-interval-seconds = `leader.imbalance.check.interval.seconds`: a broker that is back gets its partitions again only at the controller's next check, or from the election tool.
 wait-unclean-leader-election-interval-ms = `unclean.leader.election.interval.ms`: turning unclean elections on elects nobody until the controller's next check, or the election tool.
@@ -382,6 +389,7 @@ queue-sticky = sticks here: { $bytes } of { $quota }
 link-idle = idle
 link-flowing = sent and answered
 link-down = no connection
+link-replicating = waits for a replica
 link-nowhere = no leader to send to
 link-unanswered = { $count } sent, none answered
 link-rate = { $count } acknowledged a second
@@ -389,7 +397,7 @@ role-leader = leader
 role-in-sync = follower, in sync
 role-out-of-sync = out of sync
 copies = copies
-replicas-read = read { $read } of { $count }
+replicas-read = at offset { $read } of { $count }
 replicas-behind = { $count } behind
 replicas-in-sync = ⟨In sync|isr⟩: { $brokers }
 replicas-too-few = ⟨In sync|isr⟩: { $brokers }. That is under `min.insync.replicas` ({ $minimum }).
@@ -789,7 +797,7 @@ reset = Reset
 to-offset = earliest, latest or an offset
 remove-group = Remove group
 action-start = Start
-action-close = Close
+action-close = Close cleanly
 action-crash = Crash
 action-stall = Stall
 action-restart = Restart
@@ -853,6 +861,7 @@ time-lag = Lag (unread)
 time-top = top: { $top }
 time-legend = Up to the last 60 seconds. A red line marks a fault.
 nobody-for = nobody reads for { $duration }
+owner-without-leader = { $letter }, but its leader is down now
 ownership-summary = { $group }: { $moved } moved, { $paused } paused, { $seconds } s unread in all. Stripes: nobody was reading.
 ownership-share = Several members of a share group hold each partition. Inside the group shows who has locked which records.
 describe-share = `kafka-consumer-groups` does not describe share groups. Select a record to see its state and delivery count.
@@ -939,7 +948,7 @@ compare-protocols = Protocols
 compare-clients = Clients
 compare-intro-assignors = One group under every assignor. Let a member join or leave to see what each one moves.
 compare-intro-protocols = The same change, five seconds in, under each protocol with its sticky assignor.
-compare-intro-clients = One key under every client's default partitioner.
+compare-intro-clients = One key under each client's partitioners.
 compare-empty = List at least one member to compare.
 compare-topics = Topics: a name and a partition count a line
 compare-members = Members, one a line
@@ -960,7 +969,7 @@ load-range = Partitions each
 idle-members = Idle members
 partitions-moved = Partitions moved
 partitions-paused = Partitions paused
-time-unread = Unread, all partitions added up
+time-unread = Time with no reader, over all partitions
 rebalances = Rebalances
 rounds = Rounds
 member-bars = A bar per member
@@ -1262,7 +1271,7 @@ error-storage = This run is too large for the browser to keep across a reload. S
 error-copy = The browser did not allow copying. Select the text and copy it yourself.
 error-picture = The picture could not be made: { $detail }
 error-number = “{ $text }” is not a whole number in range.
-error-field = { $label }: “{ $text }” is not a whole number in range.
+error-field = { $label }: “{ $text }” must be a whole number, from 0 to 4,294,967,295.
 error-offset = “{ $text }” is not earliest, latest or an offset.
 error-weight = Line { $line } (“{ $text }”) needs a key, a space and a whole weight.
 error-partition-name = “{ $text }” is not a partition. Write the topic and the number, as in orders-0.

@@ -5,7 +5,6 @@ import { pathToFileURL } from 'node:url';
 import {
   choose,
   download,
-  drawer,
   fill,
   logs,
   newContext,
@@ -25,6 +24,20 @@ import {
 } from './page.js';
 
 const onStep = (page, step) => page.getByRole('img', { name: new RegExp(`^Step ${step} of`) }).waitFor();
+
+async function savesAPicture(page) {
+  const png = await download(page, 'Save the stage as PNG');
+  const dark = await page.evaluate(
+    async (bytes) => {
+      const image = await createImageBitmap(new Blob([new Uint8Array(bytes)]));
+      const context = new OffscreenCanvas(image.width, image.height).getContext('2d');
+      context.drawImage(image, 0, 0);
+      return context.getImageData(0, 0, image.width, image.height).data.filter((value) => value < 60).length;
+    },
+    [...png],
+  );
+  assert.ok(dark > 20_000, `only ${dark} dark values, so no text`);
+}
 
 test('a lesson is played by hand, survives a reload and is remembered', async () => {
   const page = await open();
@@ -100,7 +113,7 @@ test('a link and a file replay the same moment, and acting in the past forks', a
   const other = await open(await page.evaluate(() => navigator.clipboard.readText()));
   assert.deepEqual([await stats(other), await saved(other)], [before, scenario]);
   assert.deepEqual(JSON.parse(await download(page, 'Save as a file')), scenario);
-  assert.equal((await download(page, 'Save the stage as PNG')).toString('latin1', 1, 4), 'PNG');
+  await savesAPicture(page);
 
   await fill(other, 'Timeline', 1000);
   await press(other, 'Add Consumer');
@@ -192,7 +205,7 @@ test('the offline file does everything from disk', async () => {
   await shows(page, '.lesson', 'It got topic-1-0, topic-2-0');
   await press(page, 'Share');
   await shows(page, '.popup', 'a path on your disk');
-  assert.equal((await download(page, 'Save the stage as PNG')).toString('latin1', 1, 4), 'PNG');
+  await savesAPicture(page);
   await press(page, 'Your keys');
   await press(page, 'Try a sample');
   await shows(page, '.figures', '2.07×');

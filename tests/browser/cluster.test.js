@@ -1,20 +1,6 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
-import {
-  choose,
-  drawer,
-  load,
-  logs,
-  open,
-  openEmpty,
-  overflow,
-  press,
-  readJson,
-  saved,
-  set,
-  shows,
-  unfold,
-} from './page.js';
+import { choose, drawer, load, logs, open, press, readJson, saved, set, shows, unfold } from './page.js';
 
 const replicated = {
   version: 2,

@@ -3,22 +3,7 @@ import { test } from 'node:test';
 import axe from 'axe-core';
 import puppeteer from 'puppeteer-core';
 import { findProgram } from '../../tools/browser.js';
-import {
-  download,
-  drawer,
-  load,
-  logs,
-  newContext,
-  open,
-  openEmpty,
-  overflow,
-  readJson,
-  runUntil,
-  saved,
-  send,
-  shows,
-  site,
-} from './page.js';
+import { load, newContext, open, readJson, runUntil, saved, shows, site } from './page.js';
 
 async function check(page, label) {
   await page.evaluate(axe.source);

@@ -16,7 +16,7 @@ test('the first screen sends its own key, and leads on to the first lesson', asy
 
 test('a large run shows its three lagging partitions and their owner on one screen', async () => {
   const page = await open('#example=lagging');
-  await shows(page, '.summary', /3 partitions lag.*consumer-01/);
+  await shows(page, '.summary', /3 partitions lag most.*consumer-01/);
   assert.deepEqual(await page.locator('.consumer:has(.over) strong').allTextContents(), ['consumer-01']);
   assert.equal(await overflow(page), 0);
 });

@@ -99,3 +99,10 @@ async fn a_consumer_seeks_in_one_of_its_own_partitions() {
         json!([{"do": "seek", "consumer": "consumer-2", "topic": "orders", "partition": 3, "to": "earliest"}])
     );
 }
+
+#[wasm_bindgen_test]
+async fn another_spelling_of_what_is_in_force_is_not_unapplied() {
+    let form = controls(TRAFFIC, json!([surnames(60)])).await;
+    form.enter("Records a second", " 60").await;
+    assert_eq!(form.texts(".unapplied").len(), 0);
+}

@@ -6,16 +6,19 @@ use partition_lab::explain::close_up::{group::InsideGroup, producer::InsideProdu
 use partition_lab::explain::draft::Draft;
 use partition_lab::explain::marks::{Colouring, Room};
 use partition_lab::explain::overview::{Look, Overview};
-use partition_lab::explain::reasons::{self, BrokerState, CoordinatorState, Fate, Situation, Style, Unread};
+use partition_lab::explain::reasons::{
+    self, Blockage, BrokerState, CoordinatorState, Fate, PartitionTrouble, Situation, Style, Unread,
+};
 use partition_lab::explain::table::Table;
 use partition_lab::explain::why::Explanation;
 use partition_lab::explain::working::{self, Working};
 use partition_lab::explain::{Subject, describe, picture, stepping};
 use partition_lab::kafka::assignor::Assignor;
 use partition_lab::scenario::Session;
-use partition_lab::sim::broker::Cluster;
+use partition_lab::sim::broker::{Cluster, Status};
 use partition_lab::sim::consumer::{Consumer, Life};
 use partition_lab::sim::group::Group;
+use partition_lab::sim::producer::{Producer, Queue};
 use partition_lab::sim::{BrokerId, Command, Fault, PartitionId, Protocol, Sim, World};
 
 pub fn check(sim: &Sim, seed: u32) {
@@ -24,6 +27,12 @@ pub fn check(sim: &Sim, seed: u32) {
     for id in (0..cluster.brokers.len()).map(BrokerId::new) {
         let state = reasons::broker_state(cluster, id);
         assert!(broker_is(&state, cluster, id), "seed {seed}: {state:?}");
+    }
+    for (id, trouble) in cluster.live_partitions().filter_map(|id| Some((id, reasons::partition_trouble(id, world)?))) {
+        assert!(trouble_is(&trouble, cluster, id), "seed {seed}: {trouble:?}");
+    }
+    for (producer, blockage) in sim.live_producers().filter_map(|p| Some((p, reasons::blockage(p, cluster)?))) {
+        assert!(producer_is(&blockage, producer, world), "seed {seed}: {blockage:?}");
     }
     for group in sim.live_groups() {
         let (state, style) = (reasons::coordinator_state(group, cluster), reasons::style(group));
@@ -61,6 +70,46 @@ fn broker_is(state: &BrokerState, cluster: &Cluster, id: BrokerId) -> bool {
         BrokerState::LockedOut | BrokerState::Starting => !broker.is_up() && broker.fault.is_running(),
         BrokerState::Fenced | BrokerState::ShutDown => !broker.is_up() && !leads && !orphaned,
         BrokerState::Orphans => !broker.is_up() && orphaned,
+    }
+}
+
+fn producer_is(blockage: &Blockage, producer: &Producer, world: &World) -> bool {
+    let (cluster, Some(blocked)) = (&world.cluster, &producer.blocked) else { return false };
+    match blockage {
+        Blockage::Memory { hog, .. } => {
+            let held = |(id, queue): (PartitionId, &Queue)| (cluster.list(&[id]) == *hog).then_some(queue.memory);
+            let most = producer.queues.iter().filter_map(held).max().unwrap_or(0);
+            most > 0 && producer.queues.iter().all(|(_, queue)| queue.memory <= most)
+        }
+        Blockage::Metadata { partition } => {
+            let existing = cluster.topics[blocked.topic].partitions.len() as u32;
+            *partition >= producer.known_partitions(blocked.topic, world).min(existing)
+        }
+        Blockage::Brokers => producer.acked + producer.failed < producer.sent,
+    }
+}
+
+fn trouble_is(trouble: &PartitionTrouble, cluster: &Cluster, id: PartitionId) -> bool {
+    let partition = &cluster.partitions[id];
+    let trusted = || {
+        partition
+            .replicas
+            .iter()
+            .filter(|replica| !matches!(cluster.brokers[replica.broker].status, Status::Fenced { .. }))
+    };
+    match *trouble {
+        PartitionTrouble::Leaderless => partition.leader.is_none(),
+        PartitionTrouble::LeaderlessUnclean => {
+            partition.leader.is_none() && trusted().count() > 0 && trusted().all(|replica| !replica.in_sync)
+        }
+        PartitionTrouble::LeaderDown { broker } => {
+            partition.leader == Some(BrokerId(broker)) && !cluster.brokers[BrokerId(broker)].is_up()
+        }
+        PartitionTrouble::UnderMinimum { count, minimum } => count == partition.in_sync().count() && count < minimum,
+        PartitionTrouble::Watermark { count } => {
+            partition.in_sync().any(|replica| replica.end < partition.log.end)
+                && partition.high_watermark + count == partition.log.end
+        }
     }
 }
 

@@ -152,7 +152,7 @@ fn long_keys_keep_what_tells_them_apart() {
     for keys in
         [["customer-1001", "customer-1002"], ["1001-customer", "1002-customer"], ["tenant-a-orders", "tenant-b-orders"]]
     {
-        let labels = Labels::among(keys.into_iter());
+        let labels = Labels::among(keys);
         assert_ne!(labels.of(Some(keys[0])), labels.of(Some(keys[1])));
     }
 }

@@ -32,7 +32,7 @@ fn story(row: &Row) -> Vec<String> {
 fn a_large_run_names_its_lagging_partitions_and_their_owner() {
     let overview = overview(&example(include_str!("../../static/examples/lagging.json"), 40.0));
     let Logs::Grid(grid) = overview.logs else { panic!("48 partitions are drawn as lanes") };
-    let hot = grid.rows.iter().flat_map(|row| row.cells.iter().filter(|cell| cell.heat > 1).map(|_| row.name.as_str()));
+    let hot = grid.rows.iter().flat_map(|row| row.cells.iter().filter(|cell| cell.heat > 1).map(|_| row.name.plain()));
     assert_eq!(hot.collect::<Vec<_>>(), ["orders", "payments", "refunds"]);
     assert!(grid.summary.text.plain().contains("consumer-01"));
     let overloaded = overview.groups.boxes[0].cards.iter().filter(|card| card.load.as_ref().unwrap().is_over);
@@ -55,13 +55,16 @@ fn a_producer_sends_to_several_topics_at_their_own_rates() {
 fn a_tray_marks_the_record_that_overtook() {
     let mut lab = Lab::new(json!({"topics": [{"name": "orders", "partitions": 2}], "groups": group(2, json!({}))}));
     lab.act(json!({"do": "set-consumer", "consumer": "c1", "config": {"app.processing.ms": 3000}})).wait(10.0);
-    for (partition, value) in [(0, "first"), (1, "second")] {
+    for (partition, value) in [(0, "first"), (1, "second"), (1, "third")] {
         lab.act(json!({"do": "send", "producer": "producer-1", "topic": "orders", "key": "k", "value": value, "partition": partition})).wait(0.1);
     }
     let cards = &overview(lab.wait(8.0)).groups.boxes[0].cards;
     let chips: Vec<_> =
         cards.iter().flat_map(|card| &card.tray).map(|chip| (chip.caption.as_str(), chip.traits.clone())).collect();
-    assert_eq!(chips, [("first", vec![Trait::Late]), ("second", vec![Trait::Overtook])]);
+    assert_eq!(
+        chips,
+        [("first", vec![Trait::Late]), ("second", vec![Trait::Overtook]), ("third", vec![Trait::Overtook])]
+    );
 }
 
 #[wasm_bindgen_test(unsupported = test)]
@@ -72,7 +75,7 @@ fn the_partitioner_shows_the_rule_that_it_follows() {
     };
     assert_eq!(
         rule(json!({}), Some("alice")),
-        (Rule::Hash { function: "murmur2", number: 1_951_417_749, partitions: 6 }, 3)
+        (Rule::Hash { how: "murmur2 hash".into(), number: 1_951_417_749, partitions: 6 }, 3)
     );
     assert!(matches!(rule(json!({}), None).0, Rule::Sticky { filled: Some((0, 16_384)), .. }));
     assert!(matches!(rule(json!({"partitioner": "round-robin"}), Some("alice")).0, Rule::Turn { partitions: 6, .. }));
@@ -140,4 +143,40 @@ fn each_protocol_is_drawn_with_its_own_messages() {
             "{labels}"
         );
     }
+}
+
+#[wasm_bindgen_test(unsupported = test)]
+fn a_producers_close_up_counts_only_its_own_records() {
+    let mut lab = Lab::new(json!({"producers": producer(json!({}), 60, json!({"users": 50}))}));
+    let sim = lab.act(json!({"do": "add-producer", "name": "quiet"})).wait(3.0).sim();
+    let is_busy = |producer| {
+        let inside =
+            InsideProducer::of(sim, producer, &Working::of(&Draft::default(), producer, sim), Room::default(), false);
+        inside.links.iter().flat_map(|link| &link.history).any(|&share| share > 0.0)
+    };
+    assert_eq!(sim.producers.iter().map(is_busy).collect::<Vec<_>>(), [true, false]);
+}
+
+#[wasm_bindgen_test(unsupported = test)]
+fn a_grid_tells_of_sharers_of_missing_readers_and_of_leaders() {
+    let grid = |lab: &Lab, by_broker| match Overview::of(
+        lab.sim(),
+        Look { by_broker, group: Some(lab.group().id), ..Look::default() },
+    )
+    .logs
+    {
+        Logs::Grid(grid) => grid,
+        Logs::Lanes(_) => panic!("30 partitions are drawn as lanes"),
+    };
+    let (topics, mut sharing) = (json!([{"name": "orders", "partitions": 30}]), group(60, json!({})));
+    sharing[0]["type"] = json!("share");
+    let shared = grid(&Lab::new(json!({"topics": topics, "groups": sharing})), false);
+    assert!(shared.rows[0].cells.iter().all(|cell| cell.owner.as_ref().unwrap().letter == "×2"));
+
+    let mut lab = Lab::new(json!({"topics": topics}));
+    let summary = grid(lab.consumer_does("consumer-1", "crash").wait(1.0), false).summary.text.plain();
+    assert_eq!(summary, "Nobody in billing reads 10 of its partitions.");
+    let by_broker = grid(lab.broker(2, json!("shutdown")).wait(1.0), true);
+    assert_eq!(by_broker.rows.iter().map(|row| row.cells.len()).collect::<Vec<_>>(), [10, 10, 0, 10]);
+    assert_eq!(by_broker.summary.text.plain(), "10 partitions have no working leader.");
 }

@@ -3,6 +3,7 @@
 //! A healthy batch is gone within milliseconds, so a partition with none waiting shows the last ones that it sent.
 
 use crate::explain::marks::{self, Remark, Room, Tone, choose, key_colour};
+use crate::explain::reasons::{self, PartitionTrouble};
 use crate::explain::status::{self, Countdown};
 use crate::explain::working::{Rule, Working};
 use crate::sim::producer::{BlockedOn, Producer};
@@ -11,13 +12,14 @@ use crate::words::{self, Text, tr};
 
 pub const BUFFER_CELLS: usize = 32;
 const DOTS: usize = 15;
-pub const HISTORY_SECONDS: usize = 15;
 /// How long a batch that has left is still shown.
 const AFTERGLOW: Time = Time::seconds(4);
 /// A request or a batch that is older is in trouble.
 const OVERDUE: Time = Time::ms(250);
-/// The width beside the batches and that of one, and the least height of a queue and of a broker.
-const BESIDE_BATCHES: f32 = 62.0;
+/// The least width of the roomy layout, and what lies beside the batches in that and in the tighter one.
+const ROOMY: f32 = 82.0;
+const BESIDE_BATCHES: (f32, f32) = (62.0, 53.0);
+/// The width of a batch, and the least height of a queue and of a broker.
 const BATCH: f32 = 5.9;
 const QUEUE: f32 = 2.5;
 const BROKER: f32 = 5.0;
@@ -81,7 +83,8 @@ struct Painter<'a> {
 impl InsideProducer {
     /// With `in_full`, no partition is left out.
     pub fn of(sim: &Sim, producer: &Producer, working: &Working, room: Room, in_full: bool) -> Self {
-        let slots = if room.is_narrow() { 2 } else { ((room.width - BESIDE_BATCHES) / BATCH).max(1.0) as usize };
+        let beside = if room.width >= ROOMY { BESIDE_BATCHES.0 } else { BESIDE_BATCHES.1 };
+        let slots = if room.is_narrow() { 2 } else { ((room.width - beside) / BATCH).max(1.0) as usize };
         let (painter, cluster) = (Painter { sim, producer, working, slots }, &sim.world.cluster);
         let height = if in_full { f32::INFINITY } else { (room.height - 4.0).max(18.0) };
         let leaders = (0..cluster.brokers.len()).map(|index| Some(BrokerId::new(index))).chain([None]);
@@ -163,10 +166,9 @@ impl Painter<'_> {
     fn link(&self, broker: Option<BrokerId>, partitions: Vec<PartitionId>) -> Link {
         let (world, producer) = (&self.sim.world, self.producer);
         let queues: Vec<Queue> = partitions.into_iter().map(|id| self.queue(id)).collect();
-        let seconds = || world.meter.seconds.iter().skip(world.meter.seconds.len().saturating_sub(HISTORY_SECONDS));
-        let most = seconds().flat_map(|second| second.counts.acked_by_broker).fold(1, u64::max);
-        let acked: Vec<u64> =
-            seconds().map(|second| broker.map_or(0, |id| second.counts.acked_by_broker[id.index()])).collect();
+        let seconds = || producer.throughput.seconds.iter();
+        let most = seconds().flatten().copied().fold(1, u32::max);
+        let acked: Vec<u32> = seconds().map(|second| broker.map_or(0, |id| second[id.index()])).collect();
         let overdue = broker.and_then(|id| self.is_overdue(id));
         let unanswered = broker.filter(|_| overdue.is_some()).map_or(0, |id| producer.in_flight_to(id));
         let rate = acked.last().copied().unwrap_or(0);
@@ -178,9 +180,15 @@ impl Painter<'_> {
             Some(_) => Tone::Muted.says(tr!("link-idle")),
         };
         let deadline = overdue.map(|sent| sent + Time::ms(producer.settings.request_timeout_ms));
+        let health = broker.map(|id| status::broker_health(&world.cluster.brokers[id])).unwrap_or_default();
+        let is_held = |id| matches!(reasons::partition_trouble(id, world), Some(PartitionTrouble::Watermark { .. }));
+        let awaits_replica = unanswered > 0 && queues.iter().any(|queue| is_held(queue.id));
         Link {
             broker,
-            health: broker.map(|id| status::broker_health(&world.cluster.brokers[id])).unwrap_or_default(),
+            health: match health {
+                Remark { tone: Tone::Good, .. } if awaits_replica => Tone::Warn.says(tr!("link-replicating")),
+                health => health,
+            },
             queues,
             unanswered,
             traffic,

@@ -1,19 +1,18 @@
 //! One partition on each of its brokers: who leads, who is in sync, the high watermark, and what an election cut off.
 
 use crate::explain::marks::{Badge, Chip, Remark, Room, Tone, Trait};
-use crate::explain::status;
+use crate::explain::{reasons, status};
 use crate::sim::broker::{Partition, Replica};
 use crate::sim::group::Group;
 use crate::sim::producer::Producer;
-use crate::sim::{BrokerId, PartitionId, Sim, Time};
+use crate::sim::{BrokerId, PartitionId, Sim};
 use crate::words::{self, Labels, Text, tr};
 use std::ops::Range;
 
 /// The width beside the chips, and that of one.
 const BESIDE_CHIPS: f32 = 47.0;
 const CHIP: f32 = 4.9;
-/// A follower that is behind for less than this is only copying.
-const NOTICEABLE: Time = Time::ms(100);
+const FEWEST_SLOTS: i64 = 4;
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Replicas {
@@ -47,7 +46,7 @@ pub struct ReplicaLog {
 impl Replicas {
     pub fn of(sim: &Sim, id: PartitionId, producer: Option<&Producer>, group: Option<&Group>, room: Room) -> Self {
         let (partition, topic) = (&sim.world.cluster.partitions[id], sim.world.cluster.topic_of(id));
-        let slots = if room.is_narrow() { 4 } else { ((room.width - BESIDE_CHIPS) / CHIP).max(4.0) as i64 };
+        let slots = FEWEST_SLOTS.max(((room.width - BESIDE_CHIPS) / CHIP) as i64);
         // A tail stays in view beside the new leader's log for as long as both fit.
         let tails =
             partition.replicas.iter().filter_map(|replica| Some(replica.end_before_cut?.min(replica.end + slots / 2)));
@@ -63,10 +62,10 @@ impl Replicas {
             (if in_sync.is_empty() { tr!("none").plain() } else { in_sync.join(", ") }, topic.settings.min_in_sync);
         let reader = group.and_then(|group| {
             let (cursor, end) = (&group.progress.cursors[id], partition.high_watermark);
-            let consumer = &group.consumers[cursor.owner?];
+            let name = if let &[only] = cursor.readers() { &group.consumers[only].name } else { &group.name };
             Some((
-                Badge::of(consumer),
-                consumer.name.clone(),
+                Badge::of_readers(group, id)?,
+                name.clone(),
                 tr!("replicas-read", read = words::number(cursor.next.min(end)), count = end),
             ))
         });
@@ -85,7 +84,11 @@ impl Replicas {
             },
             producer: producer.map(|producer| {
                 let acks = Text::code(&format!("acks={}", producer.settings.acks));
-                (producer.name.clone(), acks, Tone::Muted.says(tr!("acknowledged-count", count = producer.acked)))
+                (
+                    producer.name.clone(),
+                    acks,
+                    Tone::Muted.says(tr!("acknowledged-count", count = producer.queues[id].acked)),
+                )
             }),
             reader,
         }
@@ -97,8 +100,10 @@ fn log(sim: &Sim, id: PartitionId, replica: &Replica, window: Range<i64>, labels
     let (partition, broker) = (&cluster.partitions[id], &cluster.brokers[replica.broker]);
     let tail = replica.end..replica.end_before_cut.unwrap_or(replica.end);
     let is_aligned = replica.end >= window.start;
-    let first = if is_aligned { window.start } else { (replica.end - 2).max(partition.log.start.min(replica.end)) };
-    let end = tail.end.min(first + slots - if is_aligned { 0 } else { 2 });
+    // Out of line, a log shows its last two records, or only its tail where both do not fit, beside how far behind it is.
+    let (kept, room) = if tail.is_empty() || slots > FEWEST_SLOTS { (2, slots - 2) } else { (0, slots - 1) };
+    let first = if is_aligned { window.start } else { (replica.end - kept).max(partition.log.start.min(replica.end)) };
+    let end = tail.end.min(first + if is_aligned { slots } else { room });
     let chip = |offset: i64| {
         let lost = partition.lost_records.iter().rfind(|(lost, _)| *lost == offset).map(|(_, record)| record);
         let chip = match (offset < replica.end, partition.log.get(offset), lost) {
@@ -107,7 +112,7 @@ fn log(sim: &Sim, id: PartitionId, replica: &Replica, window: Range<i64>, labels
             _ => Chip::forgotten(offset),
         };
         let is_kept = offset < replica.end;
-        Chip { caption: offset.to_string(), ..chip }.with([
+        Chip { caption: format!("#{offset}"), has_value: false, ..chip }.with([
             (Trait::Lost, !is_kept),
             (Trait::Read, is_kept && !broker.is_up()),
             (Trait::Uncommitted, is_kept && offset >= partition.high_watermark),
@@ -128,8 +133,7 @@ fn log(sim: &Sim, id: PartitionId, replica: &Replica, window: Range<i64>, labels
         chips: (first..end).map(chip).collect(),
         is_aligned,
         cut: (tail.start < end).then(|| (tail.start - first..end - first, fate_of(partition, &tail))),
-        behind: (behind > 0 && sim.now() - replica.caught_up > NOTICEABLE)
-            .then(|| tr!("replicas-behind", count = behind)),
+        behind: reasons::is_behind(replica, partition, sim.now()).then(|| tr!("replicas-behind", count = behind)),
     }
 }
 

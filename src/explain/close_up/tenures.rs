@@ -41,6 +41,9 @@ pub(super) fn with_ends<T: Copy>(periods: &[(Time, T)], until: Time) -> impl Ite
 pub fn row(sim: &Sim, group: &Group, id: PartitionId, axis: &Axis, until: Time) -> Row {
     let span = |(start, end, owner): (Time, Time, Option<ConsumerId>)| {
         let (look, colour, labels) = match owner.map(|id| Badge::of(&group.consumers[id])) {
+            Some(Badge { letter, colour }) if end == until && !sim.world.cluster.is_readable(id) => {
+                (Look::Waiting, Some(colour), vec![tr!("owner-without-leader", letter), letter.into()])
+            }
             Some(badge) => (Look::Active, Some(badge.colour), vec![badge.letter.into()]),
             None => {
                 let began =

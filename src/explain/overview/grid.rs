@@ -1,10 +1,11 @@
-//! Too many partitions for lanes: a row of cells for each topic, coloured by one group's lag on one scale.
+//! Too many partitions for lanes: a row of cells for each topic or broker, coloured by one group's lag on one scale.
 
-use super::Look;
+use super::{Look, Section, sections};
+use crate::explain::Subject;
 use crate::explain::marks::{Badge, Remark, Tone, choose};
 use crate::sim::group::Group;
-use crate::sim::{PartitionId, Sim, TopicId};
-use crate::words::{self, tr};
+use crate::sim::{PartitionId, Sim};
+use crate::words::{self, Text, tr};
 use std::rc::Rc;
 
 /// The hottest colour takes at least this much lag, so that a healthy run stays cool.
@@ -20,8 +21,10 @@ const BARE_CELL: f32 = 0.7;
 pub struct Grid {
     pub columns: usize,
     pub has_labels: bool,
+    /// Each column holds one partition number.
+    pub is_numbered: bool,
     pub rows: Vec<Rc<Row>>,
-    /// Topics that are left out.
+    /// Rows that are left out.
     pub hidden: usize,
     /// The lag of the hottest colour.
     pub scale: i64,
@@ -30,8 +33,9 @@ pub struct Grid {
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Row {
-    pub topic: TopicId,
-    pub name: String,
+    /// A topic or a broker. `None` holds the partitions that have no leader.
+    pub subject: Option<Subject>,
+    pub name: Text,
     /// Records a second of steady traffic.
     pub rate: u32,
     pub cells: Vec<Cell>,
@@ -40,6 +44,8 @@ pub struct Row {
 #[derive(Clone, Debug, PartialEq)]
 pub struct Cell {
     pub id: PartitionId,
+    pub topic: Rc<str>,
+    pub number: u32,
     /// Up to [`HOTTEST`].
     pub heat: u8,
     /// Of a warm cell, where there is room.
@@ -57,37 +63,37 @@ impl Grid {
         }
         let scale = lags.iter().copied().fold(LEAST_SCALE, i64::max);
         let heat = |id: PartitionId| (lags[id] * i64::from(HOTTEST) + scale / 2).div_euclid(scale) as u8;
-        let (columns, has_labels, most_rows) = shape(sim, look);
+        let sections = sections(sim, look.by_broker);
+        let (columns, has_labels, most_rows) = shape(&sections, look);
+        let topics: Vec<Rc<str>> = cluster.topics.iter().map(|topic| topic.name.as_str().into()).collect();
         let cell = |&id: &PartitionId| Cell {
             id,
+            topic: topics[cluster.partitions[id].topic].clone(),
+            number: cluster.partitions[id].number,
             heat: heat(id),
             lag: (has_labels && heat(id) > 0).then(|| words::compact(lags[id])),
-            owner: group.and_then(|group| Some(Badge::of(&group.consumers[group.progress.cursors[id].owner?]))),
+            owner: group.and_then(|group| Badge::of_readers(group, id)),
             is_offline: !cluster.is_readable(id),
         };
         let is_hot = |id: PartitionId| heat(id) >= HOTTEST / 2;
-        let (topics, hidden) = choose(cluster.live_topics().collect(), most_rows, |(_, topic)| {
-            topic.partitions.iter().copied().any(is_hot)
-        });
-        let rows = topics.into_iter().map(|(id, topic)| {
-            let flows = sim.producers.iter().flat_map(|producer| &producer.steady).filter(|flow| flow.topic == id);
-            let rate = flows.map(|flow| flow.traffic.rate).sum();
-            Rc::new(Row {
-                topic: id,
-                name: topic.name.clone(),
-                rate,
-                cells: topic.partitions.iter().map(cell).collect(),
-            })
+        let (shown, hidden) = choose(sections.iter().collect(), most_rows, |(.., ids)| ids.iter().copied().any(is_hot));
+        let rows = shown.into_iter().map(|(subject, name, partitions)| {
+            let flows = sim.producers.iter().flat_map(|producer| &producer.steady);
+            let rate =
+                flows.filter(|flow| *subject == Some(Subject::Topic(flow.topic))).map(|flow| flow.traffic.rate).sum();
+            Rc::new(Row { subject: *subject, name: name.clone(), rate, cells: partitions.iter().map(cell).collect() })
         });
         let mut hot: Vec<PartitionId> = cluster.live_partitions().filter(|&id| is_hot(id)).collect();
         hot.sort_by_cached_key(|&id| -i64::from(heat(id)));
-        Self { columns, has_labels, rows: rows.collect(), hidden, scale, summary: summary(sim, group, &hot) }
+        let is_numbered = has_labels && !look.by_broker && sections.iter().all(|(.., ids)| ids.len() <= columns);
+        let summary = summary(sim, group, &hot, lags.iter().copied().max().unwrap_or(0));
+        Self { columns, has_labels, is_numbered, rows: rows.collect(), hidden, scale, summary }
     }
 }
 
-/// The fewest columns that fit, whether their cells can be labelled, and how many topics can be named.
-fn shape(sim: &Sim, look: Look) -> (usize, bool, usize) {
-    let counts = || sim.world.cluster.live_topics().map(|(_, topic)| topic.partitions.len());
+/// The fewest columns that fit, whether their cells can be labelled, and how many rows can be named.
+fn shape(sections: &[Section], look: Look) -> (usize, bool, usize) {
+    let counts = || sections.iter().map(|(.., partitions)| partitions.len().max(1));
     let (widest, height) = (counts().max().unwrap_or(1), (look.room.height - MARGINS).max(12.0));
     let labelled = if look.room.is_narrow() {
         6
@@ -106,9 +112,9 @@ fn shape(sim: &Sim, look: Look) -> (usize, bool, usize) {
     (columns.min(widest), false, (height / LABELLED_CELL) as usize)
 }
 
-fn summary(sim: &Sim, group: Option<&Group>, hot: &[PartitionId]) -> Remark {
+fn summary(sim: &Sim, group: Option<&Group>, hot: &[PartitionId], most_lag: i64) -> Remark {
     let Some(group) = group else { return Tone::Muted.says(tr!("why-no-groups")) };
-    let Some(&first) = hot.first() else { return Tone::Muted.says(tr!("grid-healthy", group = group.name)) };
+    let Some(&first) = hot.first() else { return without_lag(sim, group, most_lag) };
     let mut partitions = sim.world.cluster.list(&hot[..hot.len().min(NAMED_IN_SUMMARY)]);
     partitions.extend((hot.len() > NAMED_IN_SUMMARY).then_some(", …"));
     let readers = |id: PartitionId| group.progress.cursors[id].readers();
@@ -119,4 +125,15 @@ fn summary(sim: &Sim, group: Option<&Group>, hot: &[PartitionId]) -> Remark {
         }
         _ => tr!("grid-lagging", count = hot.len(), partitions),
     })
+}
+
+/// Little lag is no sign of health where nothing can be written, or nobody reads.
+fn without_lag(sim: &Sim, group: &Group, most_lag: i64) -> Remark {
+    let offline = sim.world.cluster.live_partitions().filter(|&id| !sim.world.cluster.is_readable(id)).count();
+    let wanted = group.partitions_of_interest(&sim.world);
+    match (offline, wanted.iter().filter(|&&id| group.progress.cursors[id].readers().is_empty()).count()) {
+        (0, 0) => Tone::Muted.says(tr!("grid-healthy", group = group.name, count = most_lag)),
+        (0, count) => Tone::Warn.says(tr!("grid-unread", group = group.name, count)),
+        (count, _) => Tone::Bad.says(tr!("grid-offline", count)),
+    }
 }

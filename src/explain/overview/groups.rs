@@ -262,9 +262,12 @@ impl Painter<'_> {
         let all: Vec<&Processed> = progress.tray(consumer.id).collect();
         let landed = all.partition_point(|record| record.taken_up + HOP + HOP <= world.now);
         let end = if all.len() == TRAY_KEPT { landed.max(TRAY_SHOWN) } else { landed };
+        let trays = self.group.live_consumers().flat_map(|(id, _)| progress.tray(id));
+        let late: Vec<&Processed> = trays.filter(|record| record.overtaken_by.is_some()).collect();
+        let stream = |record: &Processed| (world.cluster.partitions[record.partition].topic, record.key);
         let overtook = |record: &Processed| {
-            let mut trays = self.group.live_consumers().flat_map(|(id, _)| progress.tray(id));
-            trays.any(|other| other.overtaken_by == Some(record.id))
+            let passed = |late: &&Processed| late.id < record.id && Some(record.id) <= late.overtaken_by;
+            record.overtaken_by.is_none() && late.iter().any(|late| passed(late) && stream(late) == stream(record))
         };
         let chip = |record: &&Processed| {
             let traits = [

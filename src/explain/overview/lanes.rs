@@ -3,9 +3,8 @@
 use super::Look;
 use crate::explain::marks::{self, Badge, Chip, Remark, Tone, Trait};
 use crate::explain::{Subject, picture, status};
-use crate::sim::broker::Topic;
 use crate::sim::group::Group;
-use crate::sim::{BrokerId, PartitionId, Protocol, Sim, TimestampType};
+use crate::sim::{PartitionId, Protocol, Sim, TimestampType};
 use crate::words::{Labels, Text, tr};
 use std::rc::Rc;
 
@@ -108,15 +107,8 @@ impl Lanes {
         let lengths =
             cluster.live_partitions().map(|id| cluster.partitions[id].log.end - cluster.partitions[id].log.start);
         let painter = Painter { sim, look, labels, longest: lengths.max().unwrap_or(0).max(1) };
-        let sections = if look.by_broker {
-            let brokers = (0..cluster.brokers.len()).map(|index| Some(BrokerId::new(index))).chain([None]);
-            brokers
-                .map(|id| painter.of_broker(id))
-                .filter(|section| section.subject.is_some() || !section.lanes.is_empty())
-                .collect()
-        } else {
-            cluster.live_topics().map(|(id, topic)| painter.of_topic(Subject::Topic(id), topic)).collect()
-        };
+        let sections =
+            super::sections(sim, look.by_broker).into_iter().map(|section| painter.section(section)).collect();
         Self { size, sections }
     }
 }
@@ -127,24 +119,19 @@ pub fn first_shown(sim: &Sim, id: PartitionId, slots: i64) -> i64 {
 }
 
 impl Painter<'_> {
-    fn of_topic(&self, subject: Subject, topic: &Topic) -> Section {
-        let mut detail = tr!("topic-detail", count = topic.partitions.len());
-        if topic.settings.timestamp_type == TimestampType::LogAppendTime {
-            detail = detail.then(&Text::code(TimestampType::LogAppendTime.name()));
-        }
-        let lanes = topic.partitions.iter().map(|&id| self.lane(id)).collect();
-        Section { subject: Some(subject), name: topic.name.as_str().into(), detail: Tone::Muted.says(detail), lanes }
-    }
-
-    fn of_broker(&self, id: Option<BrokerId>) -> Section {
+    fn section(&self, (subject, name, partitions): super::Section) -> Section {
         let cluster = &self.sim.world.cluster;
-        let led = cluster.live_partitions().filter(|&partition| cluster.partitions[partition].leader == id);
-        Section {
-            subject: id.map(Subject::Broker),
-            name: id.map_or_else(|| tr!("no-leader"), |id| tr!("broker", broker = id.0)),
-            detail: id.map(|id| status::broker_health(&cluster.brokers[id])).unwrap_or_default(),
-            lanes: led.map(|partition| self.lane(partition)).collect(),
-        }
+        let detail = match subject {
+            Some(Subject::Topic(id)) => Tone::Muted.says(match cluster.topics[id].settings.timestamp_type {
+                stamp @ TimestampType::LogAppendTime => {
+                    tr!("topic-detail", count = partitions.len()).then(&Text::code(stamp.name()))
+                }
+                TimestampType::CreateTime => tr!("topic-detail", count = partitions.len()),
+            }),
+            Some(Subject::Broker(id)) => status::broker_health(&cluster.brokers[id]),
+            _ => Remark::default(),
+        };
+        Section { subject, name, detail, lanes: partitions.into_iter().map(|id| self.lane(id)).collect() }
     }
 
     fn lane(&self, id: PartitionId) -> Rc<Lane> {
@@ -177,13 +164,14 @@ impl Painter<'_> {
         });
         let is_behind = groups.iter().any(|group| group.unread(id, &sim.world) > 0);
         let unread = read.filter(|_| is_behind).map_or(0, |read| end.min(partition.high_watermark) - read);
+        let unread_note = (unread > 0).then(|| Tone::Warn.says(tr!("unread-count", count = unread)));
         Rc::new(Lane {
             id,
             name: if self.look.by_broker { marks::short_name(cluster, id) } else { partition.number.to_string() },
             title: cluster.list(&[id]),
             track,
             count: (first > start).then(|| tr!("in-all", count = end - start)),
-            note: self.trouble(id).or((unread > 0).then(|| Tone::Warn.says(tr!("unread-count", count = unread)))),
+            note: self.trouble(id).filter(|note| note.tone == Tone::Bad || unread == 0).or(unread_note),
             readers: readers().take(MOST_BADGES).map(Badge::of).collect(),
             more_readers: readers().count().saturating_sub(MOST_BADGES),
             tint: owner,
@@ -197,7 +185,10 @@ impl Painter<'_> {
             None => tr!("no-leader"),
             Some(health) if health.tone != Tone::Good => tr!("leader-is", health = health.text),
             Some(_) if partition.lost > 0 => tr!("lost-count", count = partition.lost),
-            Some(_) => return None,
+            Some(_) => {
+                let (count, replicas) = (partition.in_sync().count(), partition.replicas.len());
+                return (count < replicas).then(|| Tone::Warn.says(tr!("under-replicated", count, replicas)));
+            }
         };
         Some(Tone::Bad.says(text))
     }

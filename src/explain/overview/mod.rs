@@ -6,11 +6,11 @@ pub mod groups;
 pub mod lanes;
 
 use super::marks::{Colouring, Room};
-use super::picture;
+use super::{Subject, picture};
 use crate::sim::group::Group;
 use crate::sim::progress::TRAY_KEPT;
-use crate::sim::{ConsumerId, GroupId, PartitionId, Protocol, Sim};
-use crate::words::Labels;
+use crate::sim::{BrokerId, ConsumerId, GroupId, PartitionId, Protocol, Sim};
+use crate::words::{Labels, Text, tr};
 
 /// More would only be a tangle, and the letters on the lanes still say who reads what.
 const MOST_RIBBONS: usize = 72;
@@ -65,6 +65,25 @@ impl Overview {
         let has_ribbons = size.is_some() && groups.size != groups::Size::Tile && !look.room.is_narrow();
         Self { logs, groups, ribbons: if has_ribbons { ribbons(sim, look) } else { Vec::new() } }
     }
+}
+
+/// A topic or a broker, its name, and its partitions. Those without a leader have no subject.
+type Section = (Option<Subject>, Text, Vec<PartitionId>);
+
+fn sections(sim: &Sim, by_broker: bool) -> Vec<Section> {
+    let cluster = &sim.world.cluster;
+    if !by_broker {
+        let topics = cluster.live_topics();
+        return topics
+            .map(|(id, topic)| (Some(Subject::Topic(id)), topic.name.as_str().into(), topic.partitions.clone()))
+            .collect();
+    }
+    let led_by = |leader: Option<BrokerId>| {
+        let name = leader.map_or_else(|| tr!("no-leader"), |id| tr!("broker", broker = id.0));
+        let led: Vec<_> = cluster.live_partitions().filter(|&id| cluster.partitions[id].leader == leader).collect();
+        (leader.is_some() || !led.is_empty()).then(|| (leader.map(Subject::Broker), name, led))
+    };
+    (0..cluster.brokers.len()).map(|index| Some(BrokerId::new(index))).chain([None]).filter_map(led_by).collect()
 }
 
 /// The keys that may be on the stage together.

@@ -7,32 +7,17 @@ use crate::explain::table::{Cell, Table};
 use crate::explain::{Subject, reasons};
 use crate::kafka::{Client, Worded};
 use crate::sim::broker::Replica;
-use crate::sim::producer::{BlockedOn, Producer};
-use crate::sim::{BrokerId, Owner, PartitionId, RoutedBy, Sim, Time, TopicId};
+use crate::sim::producer::Producer;
+use crate::sim::{BrokerId, Owner, PartitionId, RoutedBy, Sim, TopicId};
 use crate::words::{self, Text, tr};
 
-const LISTED: usize = 12;
+const RECORDS_LISTED: usize = 100;
 
 pub fn producer(sim: &Sim, producer: &Producer) -> Explanation {
     let (cluster, settings) = (&sim.world.cluster, &producer.settings);
     let holders: Vec<PartitionId> = cluster.live_partitions().filter(|&id| producer.queues[id].memory > 0).collect();
-    let (tone, reason) = match producer.blocked.as_ref().map(|blocked| blocked.on) {
-        Some(BlockedOn::Memory(partition)) => {
-            let hog = holders.iter().copied().max_by_key(|&id| producer.queues[id].memory);
-            let share =
-                words::percent(hog.map_or(0, |id| producer.queues[id].memory) as f64 / settings.buffer_memory as f64);
-            (
-                Tone::Bad,
-                tr!(
-                    "why-blocked-memory",
-                    partition = cluster.list(&[partition]),
-                    hog = cluster.list(hog.as_slice()),
-                    share
-                ),
-            )
-        }
-        Some(BlockedOn::Metadata(partition)) => (Tone::Bad, tr!("why-blocked-metadata", partition)),
-        Some(BlockedOn::Brokers(_)) => (Tone::Bad, tr!("why-blocked-brokers")),
+    let (tone, reason) = match reasons::blockage(producer, cluster) {
+        Some(blockage) => (Tone::Bad, blockage.text()),
         None => (
             Tone::Plain,
             tr!("why-producer", linger = settings.linger_ms, buffer = words::bytes(settings.buffer_memory)),
@@ -45,7 +30,7 @@ pub fn producer(sim: &Sim, producer: &Producer) -> Explanation {
             .map(Cell::plain)
             .into()
     };
-    let buffer = holders.iter().take(LISTED).map(holder).collect();
+    let buffer = holders.iter().map(holder).collect();
     let receipts = producer
         .receipts
         .iter()
@@ -105,22 +90,6 @@ pub fn topic(sim: &Sim, id: TopicId) -> Explanation {
         .waiting(sim, Owner::Topic(id))
 }
 
-fn trouble(sim: &Sim, id: PartitionId) -> Option<Text> {
-    let cluster = &sim.world.cluster;
-    let (partition, settings) = (&cluster.partitions[id], &cluster.topic_of(id).settings);
-    let is_slow = |replica: &Replica| sim.now() - replica.caught_up > Time::ms(100) && replica.end < partition.log.end;
-    let waiting = partition.log.end - partition.high_watermark;
-    match partition.leader {
-        None if cluster.awaits_unclean_election(id) => Some(tr!("why-leaderless-unclean")),
-        None => Some(tr!("why-leaderless")),
-        Some(leader) if !cluster.is_readable(id) => Some(tr!("why-leader-down", broker = leader.0)),
-        Some(_) if !partition.has_quorum(settings) => {
-            Some(tr!("why-under-minimum", count = partition.in_sync().count(), minimum = settings.min_in_sync))
-        }
-        Some(_) => (waiting > 0 && partition.in_sync().any(is_slow)).then(|| tr!("why-watermark", count = waiting)),
-    }
-}
-
 pub fn partition(sim: &Sim, id: PartitionId) -> Explanation {
     let (world, partition) = (&sim.world, &sim.world.cluster.partitions[id]);
     let (log, key_of) = (&partition.log, |key| words::quoted(world.texts.spelling(key)));
@@ -142,11 +111,11 @@ pub fn partition(sim: &Sim, id: PartitionId) -> Explanation {
             Cell::plain(time),
         ])
     };
-    let newest: Vec<_> = log.detailed().rev().take(LISTED).filter_map(row).collect();
-    let count = newest.len();
+    let newest: Vec<_> = log.detailed().rev().take(RECORDS_LISTED).filter_map(row).collect();
+    let count = (log.end - log.start) as usize;
     let owners: Vec<Block> = sim.live_groups().flat_map(|group| group::ownership(sim, group, id)).collect();
     Explanation::new(world.cluster.list(&[id]).into())
-        .say(Tone::Warn, trouble(sim, id))
+        .say(Tone::Warn, reasons::partition_trouble(id, world).map(|trouble| trouble.text()))
         .say(Tone::Bad, lost)
         .say(Tone::Warn, unhashed_rule(sim, partition.topic).filter(|_| log.end == 0))
         .say(Tone::Plain, owners.is_empty().then(|| tr!("why-no-groups")))

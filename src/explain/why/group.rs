@@ -12,7 +12,6 @@ use crate::sim::group::Group;
 use crate::sim::{ConsumerId, OrderBreak, Owner, PartitionId, Protocol, Seen, Sim, Subscription};
 use crate::words::{self, Text, tr};
 
-const ROWS_SHOWN: usize = 30;
 const HOLDERS_SHOWN: usize = 8;
 
 fn or_dash(offset: Option<i64>) -> String {
@@ -162,7 +161,7 @@ pub fn consumer(sim: &Sim, group: &Group, id: ConsumerId) -> Explanation {
         [name].into_iter().chain(offsets.map(|offset| Cell::plain(or_dash(offset)))).collect()
     };
     let claims = || consumer.claims().iter().filter(|claim| world.cluster.exists(claim.partition));
-    let offsets = claims().take(ROWS_SHOWN).map(row).collect();
+    let offsets = claims().map(row).collect();
     Explanation::new(consumer.name.as_str().into())
         .say(Tone::Plain, reasons::situation(group, consumer, world).text())
         .with(first_grant)

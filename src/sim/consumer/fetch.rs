@@ -19,8 +19,14 @@ impl Client<'_> {
             (self.process.claims.len(), self.process.next_claim, self.settings.max_poll_records);
         let mut fetched = 0;
         self.world.effort += claims as u64 / 16;
-        for place in (first.min(claims)..claims).chain(0..first.min(claims)) {
+        for turn in 0..claims {
+            let place = (first.min(claims) + turn) % claims;
             let claim = self.process.claims[place];
+            // Most partitions have nothing new.
+            if matches!(claim.position, Position::At(at) if at == self.world.cluster.partitions[claim.partition].high_watermark)
+            {
+                continue;
+            }
             if claim.position == Position::Unknown {
                 self.ask_for_offsets();
             }

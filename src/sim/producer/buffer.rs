@@ -49,6 +49,7 @@ impl Batch {
 pub struct Queue {
     /// Buffer memory held, in flight or not.
     pub memory: i64,
+    pub acked: u64,
     /// As of the producer's metadata.
     pub leader: Option<BrokerId>,
     pub(super) leader_epoch: u32,
@@ -204,6 +205,8 @@ impl Producer {
     #[inline]
     pub(super) fn acknowledge(&mut self, batch: &Batch, broker: BrokerId, base: i64, world: &mut World) {
         self.acked += u64::from(batch.records.count());
+        self.queues[batch.partition].acked += u64::from(batch.records.count());
+        self.throughput.add(broker, batch.records.count());
         world.meter.total.acked_by_broker[broker.index()] += u64::from(batch.records.count());
         for (index, &record) in batch.records.numbered().filter(|(_, record)| record.typed.is_some()) {
             let partition = &world.cluster.partitions[batch.partition];

@@ -14,6 +14,7 @@ pub use preview::{Obstacle, Preview};
 pub(super) use records::Buffered;
 pub use records::Records;
 
+use super::meter::Throughput;
 use super::traffic::Flow;
 use super::{
     BrokerId, ByPartition, Config, PartitionId, ProducerId, ProducerSettings, Record, Refusal, Time, TopicId, Traffic,
@@ -106,6 +107,7 @@ pub struct Producer {
     pub receipts: VecDeque<Receipt>,
     pub sent: u64,
     pub acked: u64,
+    pub throughput: Throughput,
     pub failed: u64,
     pub queues: ByPartition<Queue>,
     pub memory_used: i64,
@@ -144,6 +146,7 @@ impl Producer {
             receipts: VecDeque::new(),
             sent: 0,
             acked: 0,
+            throughput: Throughput::default(),
             failed: 0,
             queues: ByPartition::default(),
             memory_used: 0,

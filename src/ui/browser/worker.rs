@@ -1,5 +1,5 @@
-//! Both ends of the talk with the worker, which reads key files, plans, packs links and writes exports. It keeps the last
-//! file's counts between requests.
+//! Both ends of the talk with the worker, which reads key files, plans, packs links and writes exports. It keeps
+//! the last file's counts between requests.
 
 use super::host;
 use crate::analysis::key_file::{self, HEAD_BYTES, Layout, MAX_FILE_BYTES, Reader};

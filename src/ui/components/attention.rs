@@ -50,6 +50,8 @@ pub struct PickProps {
 pub fn Pick(PickProps { subject, class, label, children }: &PickProps) -> Html {
     let (action, expanded) = (Action::from(*subject), use_attention().is_on(*subject));
     html! {
-        <Button class={classes!("pick", class.clone())} label={label.clone()} {expanded} {action}>{ children.clone() }</Button>
+        <Button class={classes!("pick", class.clone())} label={label.clone()} {expanded} {action}>
+            { children.clone() }
+        </Button>
     }
 }

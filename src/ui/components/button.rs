@@ -36,7 +36,9 @@ pub fn Button(props: &ButtonProps) -> Html {
             aria-expanded={props.expanded.map(|on| on.to_string())}
             disabled={props.disabled}
             {onclick}
-        >{ props.children.clone() }</button>
+        >
+            { props.children.clone() }
+        </button>
     }
 }
 

@@ -18,7 +18,9 @@ pub fn CodeBlock(CodeBlockProps { title, code }: &CodeBlockProps) -> Html {
         <div class="code">
             <header>
                 <strong>{ *title }</strong>
-                <button type="button" class="small" aria-label={tr!("copy-what", what = title)} {onclick}>{ tr!("copy") }</button>
+                <button type="button" class="small" aria-label={tr!("copy-what", what = title)} {onclick}>
+                    { tr!("copy") }
+                </button>
             </header>
             <Scroller label={Text::from(*title)}><pre>{ code }</pre></Scroller>
         </div>

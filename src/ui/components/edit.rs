@@ -122,7 +122,8 @@ pub fn Unapplied(UnappliedProps { discard }: &UnappliedProps) -> Html {
     let Some(discard) = discard else { return Html::default() };
     html! {
         <p class="unapplied">
-            { tr!("unapplied") }{ " " }
+            { tr!("unapplied") }
+            { " " }
             <button type="button" class="link" onclick={discard.reform(drop)}>{ tr!("discard") }</button>
         </p>
     }

@@ -90,7 +90,9 @@ pub fn TextField(props: &TextFieldProps) -> Html {
                 />
             }
             if list.is_some() {
-                <datalist id={list}>{ for props.suggestions.iter().map(|&value| html! { <option {value} /> }) }</datalist>
+                <datalist id={list}>
+                    { for props.suggestions.iter().map(|&value| html! { <option {value} /> }) }
+                </datalist>
             }
         </label>
     }

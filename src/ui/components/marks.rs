@@ -36,7 +36,13 @@ pub fn RecordChip(RecordChipProps { chip }: &RecordChipProps) -> Html {
         .into_iter()
         .find(|mark| chip.traits.contains(mark));
     let traits: Classes = chip.traits.iter().map(|mark| mark.name()).collect();
-    let class = classes!("chip", key_class(chip.colour), traits, chip.subject.map(|subject| attention.class(subject)));
+    let class = classes!(
+        "chip",
+        key_class(chip.colour),
+        traits,
+        chip.has_value.then_some("valued"),
+        chip.subject.map(|subject| attention.class(subject))
+    );
     html! {
         <@{if chip.subject.is_some() { "button" } else { "span" }}
             {class}
@@ -64,7 +70,12 @@ pub struct WaitButtonProps {
 pub fn WaitButton(WaitButtonProps { wait, brief }: &WaitButtonProps) -> Html {
     let onclick = use_dispatch().on(Action::Clock(ClockAction::Skip(Some(wait.until))));
     html! {
-        <button type="button" class={classes!("wait", brief.then_some("brief"))} title={tr!("skip-wait", what = wait.explanation)} {onclick}>
+        <button
+            type="button"
+            class={classes!("wait", brief.then_some("brief"))}
+            title={tr!("skip-wait", what = wait.explanation)}
+            {onclick}
+        >
             { icon(Glyph::Timer) }
             <b>{ &wait.left }</b>
             if !brief { <span>{ &wait.what }</span> }

@@ -26,27 +26,34 @@ pub fn Scroller(ScrollerProps { label, class, children }: &ScrollerProps) -> Htm
 #[derive(Properties, PartialEq)]
 pub struct DataTableProps {
     pub table: Table,
-    /// Asks for the rows that are left out.
+    /// Rows past this many are shown once they are asked for.
+    #[prop_or(usize::MAX)]
+    pub folded_at: usize,
+    /// Asks for the rows that the table leaves out.
     #[prop_or_default]
     pub onmore: Option<Callback<MouseEvent>>,
 }
 
 #[component]
-pub fn DataTable(DataTableProps { table, onmore }: &DataTableProps) -> Html {
+pub fn DataTable(DataTableProps { table, folded_at, onmore }: &DataTableProps) -> Html {
+    let unfolded = use_state_eq(|| false);
+    let rows = &table.rows[..if *unfolded { table.rows.len() } else { table.rows.len().min(*folded_at) }];
+    let hidden = table.hidden + table.rows.len() - rows.len();
+    let onmore = if hidden > table.hidden { Some(Callback::from(move |_| unfolded.set(true))) } else { onmore.clone() };
     let cell = |Cell { text, link }: &Cell| match link {
         Some(subject) => html! { <td><Pick class="link" subject={*subject}>{ text }</Pick></td> },
         None => html! { <td>{ text }</td> },
     };
-    let more = tr!("and-more", count = table.hidden);
+    let more = tr!("and-more", count = hidden);
     html! {
         <Scroller label={table.name.clone()}>
             <table>
                 <thead><tr>{ for table.headings.iter().map(|heading| html! { <th>{ heading }</th> }) }</tr></thead>
-                <tbody>{ for table.rows.iter().map(|row| html! { <tr>{ for row.iter().map(cell) }</tr> }) }</tbody>
+                <tbody>{ for rows.iter().map(|row| html! { <tr>{ for row.iter().map(cell) }</tr> }) }</tbody>
             </table>
-            if table.hidden > 0 && onmore.is_some() {
-                <button type="button" class="link" onclick={onmore.clone()}>{ more }</button>
-            } else if table.hidden > 0 {
+            if hidden > 0 && onmore.is_some() {
+                <button type="button" class="link" onclick={onmore}>{ more }</button>
+            } else if hidden > 0 {
                 { hint(more) }
             }
         </Scroller>

@@ -73,7 +73,9 @@ fn Term(TermProps { shown, definition }: &TermProps) -> Html {
                 aria-expanded={is_open.to_string()}
                 onclick={move |_| toggle.set(!*toggle)}
                 onblur={move |_| close.set(false)}
-            >{ shown }</button>
+            >
+                { shown }
+            </button>
             if *is_open { <span role="note">{ definition }</span> }
         </span>
     }

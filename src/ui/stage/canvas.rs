@@ -102,9 +102,12 @@ impl Painter {
     }
 }
 
+/// Says what is to be drawn in one frame.
+type Compose = dyn Fn(&State, &mut Frame);
+
 /// `compose` fills each frame. The result is the canvas, to be put into the element that was measured.
 #[hook]
-pub fn use_canvas(geometry: Rc<Geometry>, compose: Box<dyn Fn(&State, &mut Frame)>) -> Html {
+pub fn use_canvas(geometry: Rc<Geometry>, compose: Box<Compose>) -> Html {
     let element = use_node_ref();
     let painter = use_mut_ref(|| None::<Painter>);
     let canvas = element.clone();

@@ -6,6 +6,7 @@
 mod canvas;
 pub mod close_up;
 mod geometry;
+mod links;
 pub mod overview;
 mod status;
 mod toolbar;

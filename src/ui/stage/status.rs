@@ -47,7 +47,9 @@ fn Waits() -> Html {
         <div class="waits">
             { for shown.iter().map(|wait| html! { <WaitButton wait={wait.clone()} /> }) }
             if *hidden > 0 {
-                <Button class="link" action={Action::OpenDrawer(Some(Drawer::Log))}>{ tr!("and-more", count = hidden) }</Button>
+                <Button class="link" action={Action::OpenDrawer(Some(Drawer::Log))}>
+                    { tr!("and-more", count = hidden) }
+                </Button>
             }
         </div>
     }

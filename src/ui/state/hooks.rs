@@ -2,6 +2,7 @@
 
 use super::store::Listener;
 use super::{Action, Notice, State, Store};
+use crate::explain::draft::Draft;
 use crate::ui::browser::files;
 use crate::words::{Text, tr};
 use std::any::Any;
@@ -32,6 +33,12 @@ impl Dispatch {
     /// A handler that sends the action, or shows why there is none.
     pub fn checked<T>(&self, to_action: impl Fn(T) -> Result<Action, Text> + 'static) -> Callback<T> {
         self.with(move |input| to_action(input).unwrap_or_else(|why| Action::Notify(Some(Notice::error(why)))))
+    }
+
+    /// A handler that changes one field of the record being typed.
+    pub fn editing(&self, draft: &Draft, change: fn(Draft, String) -> Draft) -> Callback<String> {
+        let draft = draft.clone();
+        self.with(move |text| Action::EditDraft(change(draft.clone(), text)))
     }
 
     /// A handler that copies the text, and says how that went.

@@ -197,7 +197,9 @@ impl State {
 
     /// A lesson that colours by owner leaves the producers off the stage.
     pub fn is_about_ownership(&self) -> bool {
-        self.course.is_some() && self.staging.colouring == Colouring::Owner
+        self.course
+            .as_ref()
+            .is_some_and(|course| [course.step().colour, self.staging.colouring] == [Colouring::Owner; 2])
     }
 
     /// What a lesson is pointing at.

@@ -148,6 +148,7 @@ pub async fn start(scenario: Scenario) -> Result<Session, Text> {
 pub async fn open(store: &Store, scenario: Scenario, arrival: Arrival) -> Result<(), Text> {
     store.0.opening.update(|ticket| ticket + 1);
     let ticket = store.0.opening.get();
+    store.dispatch(Action::Done(Outcome::Replaying(None)));
     let mut session = start(scenario).await?;
     let outcome = loop {
         let outcome = clock::work(&mut session, clock::SEEK_MS);

@@ -70,8 +70,10 @@ pub(super) async fn restore(store: &Store) {
     let mut outcome = Ok(());
     if let Some(work) = work {
         outcome = reopen(store, &work, is_elsewhere).await;
-        earlier_work = if outcome.is_ok() { earlier_work } else { Some(work.scenario) };
-        address::set_hash(&hash);
+        match outcome {
+            Ok(()) => address::set_hash(&hash),
+            Err(_) => earlier_work = Some(work.scenario),
+        }
     }
     if is_elsewhere {
         outcome = outcome.and(opening::open_from(store, Source::Address).await);

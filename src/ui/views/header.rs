@@ -21,7 +21,11 @@ pub fn Header() -> Html {
     }
     let tab = |&view: &View| {
         html! {
-            <button type="button" aria-current={(view == current).then_some("page")} onclick={dispatch.on(Action::Show(view))}>
+            <button
+                type="button"
+                aria-current={(view == current).then_some("page")}
+                onclick={dispatch.on(Action::Show(view))}
+            >
                 { words::named("view", view.name()) }
             </button>
         }
@@ -30,7 +34,9 @@ pub fn Header() -> Html {
         let is_open = open == Some(menu);
         html! {
             <div class={classes!("menu", menu.name())}>
-                <Button class="quiet" {label} expanded={is_open} action={Action::OpenMenu((!is_open).then_some(menu))}>{ face }</Button>
+                <Button class="quiet" {label} expanded={is_open} action={Action::OpenMenu((!is_open).then_some(menu))}>
+                    { face }
+                </Button>
                 if is_open {
                     <div class="backdrop" onclick={dispatch.on(Action::OpenMenu(None))} />
                     <div class="popup stack">
@@ -55,7 +61,9 @@ pub fn Header() -> Html {
                 <Button class="quiet present" action={Action::Present(true)}>{ tr!("present") }</Button>
                 { menu(Menu::Share, tr!("share"), tr!("share").into()) }
                 { menu(Menu::Shortcuts, tr!("shortcuts"), icon(Glyph::Help)) }
-                <button type="button" class="quiet" lang={next.tag} onclick={dispatch.on(Action::Speak(next.tag))}>{ next.name }</button>
+                <button type="button" class="quiet" lang={next.tag} onclick={dispatch.on(Action::Speak(next.tag))}>
+                    { next.name }
+                </button>
             </div>
         </header>
     }
@@ -71,7 +79,11 @@ fn OpenFile() -> Html {
 fn Examples() -> Html {
     let has_earlier_work = *use_select(|state| state.earlier_work.is_some());
     let item = |name: &str| {
-        html! { <Button class="quiet" action={Action::Open(Source::Example(name.into()))}>{ words::named("example", name) }</Button> }
+        html! {
+            <Button class="quiet" action={Action::Open(Source::Example(name.into()))}>
+                { words::named("example", name) }
+            </Button>
+        }
     };
     html! {
         <>
@@ -111,11 +123,20 @@ fn Share() -> Html {
             if let Some(link) = link.clone() {
                 <label class="field"><span>{ tr!("link") }</span><input type="text" readonly=true value={link} /></label>
             }
-            <div class="row">
+            <div
+                class="row"
+            >
                 if let Some(link) = link.clone() {
-                    <button type="button" class="primary" onclick={dispatch.copy(link.into())}>{ tr!("copy-link") }</button>
+                    <button type="button" class="primary" onclick={dispatch.copy(link.into())}>
+                        { tr!("copy-link") }
+                    </button>
                 }
-                <Button class={classes!(link.is_none().then_some("primary"))} action={Action::SaveFile}>{ tr!("save-file") }</Button>
+                <Button
+                    class={classes!(link.is_none().then_some("primary"))}
+                    action={Action::SaveFile}
+                >
+                    { tr!("save-file") }
+                </Button>
                 <OpenFile />
                 <button type="button" onclick={save_picture}>{ tr!("save-picture") }</button>
             </div>

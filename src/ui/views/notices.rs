@@ -25,12 +25,19 @@ pub fn Notices() -> Html {
                 </div>
             }
             if let Some(Notice { text, is_error, remedy }) = notice {
-                <div class={classes!("notice", is_error.then_some("error"))} role={if *is_error { "alert" } else { "status" }}>
+                <div
+                    class={classes!("notice", is_error.then_some("error"))}
+                    role={if *is_error { "alert" } else { "status" }}
+                >
                     <div>
                         <p>{ text }</p>
-                        if let Some((label, commands)) = remedy { <Button action={Action::Run(commands.clone())}>{ label }</Button> }
+                        if let Some((label, commands)) = remedy {
+                            <Button action={Action::Run(commands.clone())}>{ label }</Button>
+                        }
                     </div>
-                    <Button class="quiet square" action={Action::Notify(None)} label={tr!("dismiss")}>{ icon(Glyph::Close) }</Button>
+                    <Button class="quiet square" action={Action::Notify(None)} label={tr!("dismiss")}>
+                        { icon(Glyph::Close) }
+                    </Button>
                 </div>
             }
         </aside>

@@ -48,10 +48,14 @@ fn Story() -> Html {
         <div class="story">
             if let Some(name) = example {
                 <p><strong>{ words::named("example", name) }</strong>{ " " }{ words::named("story", name) }</p>
-                <Button class="quiet square" action={Action::DismissStory} label={tr!("dismiss")}>{ icon(Glyph::Close) }</Button>
+                <Button class="quiet square" action={Action::DismissStory} label={tr!("dismiss")}>
+                    { icon(Glyph::Close) }
+                </Button>
             } else {
                 <p class="welcome">{ words::named("welcome", lens.name()) }</p>
-                <Button class="start" action={Action::Open(Source::Lesson(FIRST_LESSON.into()))}>{ tr!("start-here") }</Button>
+                <Button class="start" action={Action::Open(Source::Lesson(FIRST_LESSON.into()))}>
+                    { tr!("start-here") }
+                </Button>
             }
         </div>
     }

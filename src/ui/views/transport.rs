@@ -30,13 +30,21 @@ pub fn Transport() -> Html {
     let onchange = dispatch.with(|index: String| Action::Clock(ClockAction::Speed(SPEEDS[index.parse().unwrap_or(0)])));
     html! {
         <section class="transport" aria-label={tr!("clock")}>
-            <Button class="primary play" action={Action::Clock(ClockAction::Toggle)} label={if playing { tr!("pause") } else { tr!("play") }}>
+            <Button
+                class="primary play"
+                action={Action::Clock(ClockAction::Toggle)}
+                label={if playing { tr!("pause") } else { tr!("play") }}
+            >
                 { icon(if playing { Glyph::Pause } else { Glyph::Play }) }
             </Button>
             <Select class="speed" bare=true label={tr!("speed")} {options} {value} {onchange} />
             { square(Glyph::Back, tr!("step-back"), Action::Clock(ClockAction::StepBack), false) }
             <Button class="quiet" action={Action::Clock(ClockAction::StepForward)}>{ tr!("step") }</Button>
-            <Button class={classes!("quiet", attention.spot(&["next-timer"]))} action={Action::Clock(ClockAction::Skip(None))} disabled={!has_wait}>
+            <Button
+                class={classes!("quiet", attention.spot(&["next-timer"]))}
+                action={Action::Clock(ClockAction::Skip(None))}
+                disabled={!has_wait}
+            >
                 { tr!("next-timer") }
             </Button>
             <Timeline />
@@ -85,7 +93,12 @@ fn Timeline() -> Html {
         _ => Text::default(),
     };
     let mark = |&(slot, is_fault): &(i64, bool)| {
-        html! { <i class={is_fault.then_some("fault")} style={format!("left:{}", percent(slot as f64 / MARK_SLOTS as f64))} /> }
+        html! {
+            <i
+                class={is_fault.then_some("fault")}
+                style={format!("left:{}", percent(slot as f64 / MARK_SLOTS as f64))}
+            />
+        }
     };
     let now = times::clock(Time::ms(100 * at));
     html! {

@@ -11,6 +11,8 @@ use crate::words::{Text, tr};
 use web_sys::HtmlElement;
 use yew::prelude::*;
 
+const ROWS_AT_FIRST: usize = 12;
+
 /// The panel floats over the partitioner, between the producer and the logs. Where that would hide its subject, or be
 /// far from it, it takes room at the side.
 fn is_docked(subject: Subject, lens: Lens) -> bool {
@@ -37,14 +39,27 @@ pub fn Why() -> Html {
     let panel = use_node_ref();
     use_keyboard_focus(panel.clone(), attention.selected.filter(|_| attention.spot.is_none()));
     let Some((subject, Explanation { title, reasons, details })) = &*shown else { return Html::default() };
+    let is_leftward = lens == Lens::Overview && !readers_only && subject.group().is_some();
+    let is_docked = readers_only || is_docked(*subject, lens);
     html! {
-        <section ref={panel} class={classes!("why", (readers_only || is_docked(*subject, lens)).then_some("docked"))} aria-label={tr!("why")} tabindex="-1">
+        <section
+            ref={panel}
+            class={classes!("why", is_docked.then_some("docked"), is_leftward.then_some("leftward"))}
+            aria-label={tr!("why")}
+            tabindex="-1"
+        >
             <header>
                 <h2>{ title }</h2>
                 if let Some(closer) = closer_look(*subject).filter(|&closer| closer != lens) {
                     <Button class="link" action={Action::Look(closer)}>{ tr!("look-inside") }</Button>
                 }
-                <Button class="quiet square" action={Action::Select(None)} label={tr!("close")}>{ icon(Glyph::Close) }</Button>
+                <Button
+                    class="quiet square"
+                    action={Action::Select(None)}
+                    label={tr!("close")}
+                >
+                    { icon(Glyph::Close) }
+                </Button>
             </header>
             <Scroller key={format!("{subject:?}")} label={tr!("explanation")}>
                 <div class="reasons stack">{ for reasons.iter().map(block) }</div>
@@ -83,6 +98,6 @@ fn block(block: &Block) -> Html {
             html! { <ol class="steps">{ for steps.iter().map(step) }<li class="result">{ result }</li></ol> }
         }
         Block::Facts(rows) => facts(rows),
-        Block::Table(table) => html! { <DataTable table={table.clone()} /> },
+        Block::Table(table) => html! { <DataTable table={table.clone()} folded_at={ROWS_AT_FIRST} /> },
     }
 }

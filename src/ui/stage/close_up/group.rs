@@ -47,9 +47,7 @@ pub fn GroupView(GroupViewProps { inside, onmore }: &GroupViewProps) -> Html {
         }
     };
     let more = |id: &str, count: usize| {
-        html! {
-            if count > 0 { <button type="button" class="link" onclick={onmore.clone()}>{ tr!(id, count) }</button> }
-        }
+        html! { if count > 0 { <button type="button" class="link" onclick={onmore.clone()}>{ tr!(id, count) }</button> } }
     };
     html! {
         <div class="inside-group">

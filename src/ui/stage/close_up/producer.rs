@@ -1,15 +1,16 @@
 //! Inside a producer.
 
 use crate::explain::Subject;
-use crate::explain::close_up::producer::{Batch, HISTORY_SECONDS, InsideProducer, Link, Queue};
+use crate::explain::close_up::producer::{Batch, InsideProducer, Link, Queue};
 use crate::explain::marks::{Tone, key_colour};
 use crate::explain::picture;
 use crate::explain::working::Working;
-use crate::sim::ProducerId;
+use crate::sim::{ProducerId, Throughput};
 use crate::ui::components::{Button, Pick, WaitButton, hint, key_class, percent, remark, use_attention};
 use crate::ui::stage::RoomProps;
 use crate::ui::stage::canvas::{ANSWER, Frame, use_canvas};
 use crate::ui::stage::geometry::{Anchor, Geometry, Point, use_geometry};
+use crate::ui::stage::links::ProducerLinks;
 use crate::ui::state::{Action, State, use_select_with};
 use crate::words::{Text, tr};
 use std::rc::Rc;
@@ -60,25 +61,29 @@ fn ProducerView(ProducerViewProps { id, inside, onmore }: &ProducerViewProps) ->
                     <Button class="call" action={Action::Send} disabled={blocked.is_some()}>{ &inside.call }</Button>
                     <p class="status">{ remark(&inside.status) }</p>
                     if let Some(wait) = inside.wait.clone() { <WaitButton {wait} brief=true /> }
-                    <div class="links">
-                        <Pick class="quiet" subject={Subject::Traffic(*id)}>{ tr!("traffic") }</Pick>
-                        <Pick class={classes!("quiet", attention.spot(&["more", "settings"]))} subject={Subject::Producer(*id)}>
-                            { tr!("more") }
-                        </Pick>
-                    </div>
+                    <ProducerLinks id={*id} />
                 </div>
                 <div class="card">
                     <h2>{ tr!("shared-buffer") }</h2>
                     <p class="muted">{ Text::code("buffer.memory") }</p>
-                    <div class="buffer" role="img" aria-label={inside.buffer_free.text.clone()}>{ for inside.buffer.iter().map(cell) }</div>
+                    <div class="buffer" role="img" aria-label={inside.buffer_free.text.clone()}>
+                        { for inside.buffer.iter().map(cell) }
+                    </div>
                     <p class="status">{ remark(&inside.buffer_free) }</p>
                 </div>
             </div>
             <div class="outgoing">
-                <div class="link-row headings"><h2>{ tr!("batches-heading") }</h2><h2>{ tr!("requests-heading") }</h2></div>
+                <div class="link-row headings">
+                    <h2>{ tr!("batches-heading") }</h2>
+                    <h2>{ tr!("requests-heading") }</h2>
+                </div>
                 { for inside.links.iter().map(|link| html! { <LinkView link={link.clone()} /> }) }
                 if inside.hidden > 0 {
-                    <p><button type="button" class="link" onclick={onmore.clone()}>{ tr!("more-partitions", count = inside.hidden) }</button></p>
+                    <p>
+                        <button type="button" class="link" onclick={onmore.clone()}>
+                            { tr!("more-partitions", count = inside.hidden) }
+                        </button>
+                    </p>
                 }
             </div>
             { canvas }
@@ -102,25 +107,34 @@ fn LinkView(LinkViewProps { link }: &LinkViewProps) -> Html {
         .collect();
     let point = |(second, share): (usize, &f32)| format!("{second},{} ", (100.0 - 100.0 * share) as i32);
     let line: String = link.history.iter().enumerate().map(point).collect();
-    let is_troubled = link.traffic.tone == Tone::Bad;
+    let (is_troubled, is_faulty) = (link.traffic.tone == Tone::Bad, link.health.tone == Tone::Bad);
     html! {
         <div class={classes!("link-row", is_troubled.then_some("trouble"))} style={format!("--queues:{count}")}>
-            <div class="queues">{ for link.queues.iter().map(|queue| queue_view(queue, attention.class(Subject::Partition(queue.id)))) }</div>
+            <div class="queues">
+                { for link.queues.iter().map(|queue| queue_view(queue, attention.class(Subject::Partition(queue.id)))) }
+            </div>
             <div class="wire">
-                <svg viewBox="0 0 1000 1000" preserveAspectRatio="none" aria-hidden="true"><path d={joins + "H1000"} /></svg>
+                <svg viewBox="0 0 1000 1000" preserveAspectRatio="none" aria-hidden="true">
+                    <path d={joins + "H1000"} />
+                </svg>
                 <p>{ remark(&link.traffic) }</p>
                 <div class="requests">{ for (0..link.unanswered.min(REQUESTS_SHOWN)).map(|_| html! { <i /> }) }</div>
                 <div>if let Some(wait) = link.wait.clone() { <WaitButton {wait} brief=true /> }</div>
             </div>
             if let Some(broker) = link.broker {
                 <div
-                    class={classes!("card", (link.health.tone == Tone::Bad).then_some("trouble"), attention.class(Subject::Broker(broker)))}
+                    class={classes!("card", is_faulty.then_some("trouble"), attention.class(Subject::Broker(broker)))}
                     data-anchor={Anchor::Broker(broker)}
                 >
                     <Pick class="head" subject={Subject::Broker(broker)}>
-                        <strong>{ tr!("broker", broker = broker.0) }</strong>{ remark(&link.health) }
+                        <strong>{ tr!("broker", broker = broker.0) }</strong>
+                        { remark(&link.health) }
                     </Pick>
-                    <svg viewBox={format!("0 -6 {} 112", HISTORY_SECONDS - 1)} preserveAspectRatio="none" aria-hidden="true">
+                    <svg
+                        viewBox={format!("0 -6 {} 112", Throughput::SECONDS - 1)}
+                        preserveAspectRatio="none"
+                        aria-hidden="true"
+                    >
                         <polygon points={format!("0,100 {line}{},100", link.history.len().saturating_sub(1))} />
                         <polyline points={line} />
                     </svg>
@@ -145,7 +159,9 @@ fn queue_view(queue: &Queue, attention: Classes) -> Html {
             <Pick class="name" subject={Subject::Partition(queue.id)}>{ &queue.name }</Pick>
             <div class="note">
                 { remark(&queue.note) }
-                if let Some(share) = queue.sticky { <div class="gauge"><i style={format!("width:{}", percent(share))} /></div> }
+                if let Some(share) = queue.sticky {
+                    <div class="gauge"><i style={format!("width:{}", percent(share))} /></div>
+                }
             </div>
             { for queue.batches.iter().map(batch) }
         </div>

@@ -49,7 +49,9 @@ pub fn ReplicasView(ReplicasViewProps { replicas }: &ReplicasViewProps) -> Html 
                     { for log.chips.iter().map(|chip| html! { <RecordChip chip={chip.clone()} /> }) }
                     if let Some(behind) = &log.behind { <span class="behind warn">{ behind }</span> }
                     if let Some((chips, fate)) = &log.cut {
-                        <div class="cut" style={format!("--from:{};--to:{}", chips.start, chips.end)}><b>{ fate }</b></div>
+                        <div class="cut" style={format!("--from:{};--to:{}", chips.start, chips.end)}>
+                            <b>{ fate }</b>
+                        </div>
                     }
                     if let Some(place) = replicas.watermark.filter(|_| log.is_aligned && log.cut.is_none()) {
                         <i class="watermark" style={format!("--to:{place}")} />
@@ -61,19 +63,31 @@ pub fn ReplicasView(ReplicasViewProps { replicas }: &ReplicasViewProps) -> Html 
     let copying = |(index, log): (usize, &ReplicaLog)| {
         let leader = leader.filter(|_| log.is_copying)?;
         let style = format!("--row:{};--rows:{}", index.min(leader) + 1, index.abs_diff(leader) + 1);
-        Some(
-            html! { <div class={classes!("copying", (index < leader).then_some("upward"))} {style}><span>{ tr!("copies") }</span></div> },
-        )
+        Some(html! {
+            <div class={classes!("copying", (index < leader).then_some("upward"))} {style}>
+                <span>{ tr!("copies") }</span>
+            </div>
+        })
     };
     html! {
-        <div class={classes!("replicas", leader.map(|_| "led"))} style={format!("--logs:{};--slots:{}", logs.len(), replicas.slots)}>
+        <div
+            class={classes!("replicas", leader.map(|_| "led"))}
+            style={format!("--logs:{};--slots:{}", logs.len(), replicas.slots)}
+        >
             if let Some((name, acks, status)) = &replicas.producer {
-                <div class="card writer" style={beside.clone()}><strong>{ name }</strong><p>{ acks }</p><p>{ remark(status) }</p></div>
+                <div class="card writer" style={beside.clone()}>
+                    <strong>{ name }</strong>
+                    <p>{ acks }</p>
+                    <p>{ remark(status) }</p>
+                </div>
             }
             { for logs.iter().enumerate().map(log) }
             { for logs.iter().enumerate().filter_map(copying) }
             if let Some((owner, name, progress)) = &replicas.reader {
-                <div class="card reader" style={beside}><strong>{ badge(owner) }{ name }</strong><p class="muted">{ progress }</p></div>
+                <div class="card reader" style={beside}>
+                    <strong>{ badge(owner) }{ name }</strong>
+                    <p class="muted">{ progress }</p>
+                </div>
             }
             <div class="under" style={format!("--to:{}", replicas.watermark.unwrap_or(0))}>
                 <p class="watermark-label">
@@ -81,14 +95,20 @@ pub fn ReplicasView(ReplicasViewProps { replicas }: &ReplicasViewProps) -> Html 
                 </p>
                 <p class="in-sync">
                     { remark(&replicas.in_sync) }
-                    <Pick class={classes!("link", attention.class(Subject::Partition(replicas.id)))} subject={Subject::Partition(replicas.id)}>
+                    <Pick
+                        class={classes!("link", attention.class(Subject::Partition(replicas.id)))}
+                        subject={Subject::Partition(replicas.id)}
+                    >
                         { tr!("why") }
                     </Pick>
                 </p>
                 if logs.len() == 1 {
                     <p>
-                        { tr!("one-replica") }{ " " }
-                        <Button class="link" action={Action::Open(Source::Example("failover".into()))}>{ tr!("see-failover") }</Button>
+                        { tr!("one-replica") }
+                        { " " }
+                        <Button class="link" action={Action::Open(Source::Example("failover".into()))}>
+                            { tr!("see-failover") }
+                        </Button>
                     </p>
                 }
             </div>

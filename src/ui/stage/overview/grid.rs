@@ -8,6 +8,7 @@ use crate::ui::stage::geometry::Anchor;
 use crate::ui::state::{Action, Drawer, use_dispatch};
 use crate::words::{self, tr};
 use std::rc::Rc;
+use yew::html::IntoPropValue;
 use yew::prelude::*;
 
 #[derive(Properties, PartialEq)]
@@ -18,26 +19,35 @@ pub struct LagGridProps {
 
 #[component]
 pub fn LagGrid(LagGridProps { grid, target }: &LagGridProps) -> Html {
-    let is_numbered = grid.has_labels && grid.rows.iter().all(|row| row.cells.len() <= grid.columns);
+    let is_numbered = grid.is_numbered;
     let row = |row: &Rc<Row>| {
         let target = target.filter(|&target| row.cells.iter().any(|cell| cell.id == target));
-        html! { <GridRow key={row.topic.0} row={row.clone()} has_labels={grid.has_labels} {is_numbered} {target} /> }
+        html! { <GridRow row={row.clone()} has_labels={grid.has_labels} {is_numbered} {target} /> }
     };
     html! {
-        <div class={classes!("lag-grid", (!grid.has_labels).then_some("bare"))} style={format!("--columns:{}", grid.columns)}>
+        <div
+            class={classes!("lag-grid", (!grid.has_labels).then_some("bare"))}
+            style={format!("--columns:{}", grid.columns)}
+        >
             <h2>{ tr!("grid-title") }</h2>
             <p class="summary">{ remark(&grid.summary) }</p>
             if is_numbered {
-                <div class="numbers" aria-hidden="true">{ for (0..grid.columns).map(|number| html! { <span>{ number }</span> }) }</div>
+                <div class="numbers" aria-hidden="true">
+                    { for (0..grid.columns).map(|number| html! { <span>{ number }</span> }) }
+                </div>
             }
-            <>{ for grid.rows.iter().map(row) }</>
+            <>
+                { for grid.rows.iter().map(row) }
+            </>
             <p class="scale">
                 <span>{ tr!("grid-scale") }{ " 0" }</span>
                 { for (0..=HOTTEST).map(|heat| html! { <i class={format!("heat-{heat}")} /> }) }
                 <span>{ words::number(grid.scale) }</span>
                 if grid.has_labels { <span>{ tr!("grid-letters") }</span> }
                 if grid.hidden > 0 {
-                    <Button class="link" action={Action::OpenDrawer(Some(Drawer::Table))}>{ tr!("more-topics", count = grid.hidden) }</Button>
+                    <Button class="link" action={Action::OpenDrawer(Some(Drawer::Table))}>
+                        { tr!("more-rows", count = grid.hidden) }
+                    </Button>
                 }
             </p>
         </div>
@@ -56,7 +66,7 @@ struct GridRowProps {
 #[component]
 fn GridRow(GridRowProps { row, has_labels, is_numbered, target }: &GridRowProps) -> Html {
     let (attention, dispatch) = (use_attention(), use_dispatch());
-    let cell = |(number, Cell { id, heat, lag, owner, is_offline }): (usize, &Cell)| {
+    let cell = |Cell { id, topic, number, heat, lag, owner, is_offline }: &Cell| {
         let class = classes!(
             format!("heat-{heat}"),
             attention.class(Subject::Partition(*id)),
@@ -64,7 +74,7 @@ fn GridRow(GridRowProps { row, has_labels, is_numbered, target }: &GridRowProps)
             (*target == Some(*id)).then_some("target"),
             owner.as_ref().map(|owner| owner_class(owner.colour)),
         );
-        let (title, onclick) = (format!("{}-{number}", row.name), dispatch.on(Subject::Partition(*id).into()));
+        let (title, onclick) = (format!("{topic}-{number}"), dispatch.on(Subject::Partition(*id).into()));
         // A cell without a label is too small to be a button. The keyboard finds its partition in the table.
         if !has_labels {
             return html! { <i {class} {title} {onclick} /> };
@@ -77,11 +87,16 @@ fn GridRow(GridRowProps { row, has_labels, is_numbered, target }: &GridRowProps)
             </button>
         }
     };
-    let subject = Subject::Topic(row.topic);
+    let anchor: Option<AttrValue> =
+        row.subject.and_then(Subject::topic).and_then(|id| Anchor::Topic(id).into_prop_value());
     html! {
-        <div class="grid-row" data-anchor={Anchor::Topic(row.topic)}>
-            <Pick class={classes!("name", attention.class(subject))} {subject}>{ &row.name }</Pick>
-            <div class="cells">{ for row.cells.iter().enumerate().map(cell) }</div>
+        <div class="grid-row" data-anchor={anchor}>
+            if let Some(subject) = row.subject {
+                <Pick class={classes!("name", attention.class(subject))} {subject}>{ &row.name }</Pick>
+            } else {
+                <b class="name bad">{ &row.name }</b>
+            }
+            <div class="cells">{ for row.cells.iter().map(cell) }</div>
         </div>
     }
 }

@@ -29,7 +29,9 @@ pub fn GroupList(GroupListProps { groups }: &GroupListProps) -> Html {
         } else {
             tr!("add-consumer-to", group = group.name)
         };
-        html! { <Button class="add" action={Action::Add(Addition::Consumer(group.id))} {label}>{ tr!("consumer") }</Button> }
+        html! {
+            <Button class="add" action={Action::Add(Addition::Consumer(group.id))} {label}>{ tr!("consumer") }</Button>
+        }
     };
     let group = |group: &GroupBox| {
         let subject = Subject::Group(group.id);
@@ -38,12 +40,20 @@ pub fn GroupList(GroupListProps { groups }: &GroupListProps) -> Html {
             <div key={group.id.0} class="group" style={format!("--cards:{}", group.cards.len())}>
                 <h2>
                     <Pick class={attention.class(subject)} {subject}>{ &group.name }</Pick>
-                    if groups.boxes.len() > 1 { { add_consumer(group) } } else { <span class="muted">{ &group.kind }</span> }
+                    if groups.boxes.len() > 1 {
+                        { add_consumer(group) }
+                    } else {
+                        <span class="muted">{ &group.kind }</span>
+                    }
                 </h2>
                 <div class="remarks" data-anchor={Anchor::Group(group.id)}>
-                    if group.unowned.count > 0 { <span class="unowned bad">{ tr!("unowned") }{ tokens(&group.unowned) }</span> }
+                    if group.unowned.count > 0 {
+                        <span class="unowned bad">{ tr!("unowned") }{ tokens(&group.unowned) }</span>
+                    }
                     { for group.remarks.iter().map(remark) }
-                    if group.hidden > 0 { <Pick class="link" {subject}>{ tr!("more-consumers", count = group.hidden) }</Pick> }
+                    if group.hidden > 0 {
+                        <Pick class="link" {subject}>{ tr!("more-consumers", count = group.hidden) }</Pick>
+                    }
                 </div>
                 <div class="members">{ for group.cards.iter().map(card) }</div>
             </div>
@@ -60,7 +70,9 @@ pub fn GroupList(GroupListProps { groups }: &GroupListProps) -> Html {
             <>{ for groups.boxes.iter().map(group) }</>
             <div class="foot">
                 if let [only] = &groups.boxes[..] { { add_consumer(only) } }
-                <Button class="add" action={Action::Add(Addition::Group)} label={tr!("add", what = tr!("group"))}>{ tr!("group") }</Button>
+                <Button class="add" action={Action::Add(Addition::Group)} label={tr!("add", what = tr!("group"))}>
+                    { tr!("group") }
+                </Button>
             </div>
         </div>
     }
@@ -68,7 +80,11 @@ pub fn GroupList(GroupListProps { groups }: &GroupListProps) -> Html {
 
 fn tokens(Tokens { shown, count }: &Tokens) -> Html {
     let token = |Token { name, is_stranded, is_arriving }: &Token| {
-        html! { <b class={classes!("token", is_stranded.then_some("stranded"), is_arriving.then_some("arriving"))}>{ name }</b> }
+        html! {
+            <b class={classes!("token", is_stranded.then_some("stranded"), is_arriving.then_some("arriving"))}>
+                { name }
+            </b>
+        }
     };
     html! {
         <span class="tokens" title={tr!("partition-count", count)}>
@@ -106,18 +122,27 @@ pub fn ConsumerCard(ConsumerCardProps { card, size }: &ConsumerCardProps) -> Htm
             <Pick class="head" {subject} {label}>
                 { badge(&card.badge) }
                 <strong>{ &card.name }</strong>
-                if let Some(status) = card.status.as_ref().filter(|_| *size != Size::Tile && !has_tray) { { remark(status) } }
-                if shows_tokens { { tokens(&card.tokens) } }
+                if let Some(status) = card.status.as_ref().filter(|_| *size != Size::Tile && !has_tray) {
+                    { remark(status) }
+                }
+                if shows_tokens {
+                    { tokens(&card.tokens) }
+                }
                 if let Some(load) = card.load.as_ref().filter(|_| card.status.is_none()) {
                     <span class={classes!("load", load.is_over.then_some("over"))}>
-                        <span class="gauge"><i style={format!("width:{}", percent(f64::from(load.percent) / 100.0))} /></span>
+                        <span class="gauge">
+                            <i style={format!("width:{}", percent(f64::from(load.percent) / 100.0))} />
+                        </span>
                         <span>{ &load.label }</span>
                     </span>
                 }
             </Pick>
             if has_subscription { <Subscribed card={card.clone()} /> }
             if token_line {
-                <div class="line"><span>{ tr!("owns") }</span>if card.tokens.count > 0 { { tokens(&card.tokens) } } else { { tr!("nothing") } }</div>
+                <div class="line">
+                    <span>{ tr!("owns") }</span>
+                    if card.tokens.count > 0 { { tokens(&card.tokens) } } else { { tr!("nothing") } }
+                </div>
             }
             if has_tray {
                 <div class="tray" title={tr!("tray-title", count = card.processed)}>
@@ -160,7 +185,12 @@ fn Subscribed(SubscribedProps { card }: &SubscribedProps) -> Html {
             <span class="topic">
                 <Pick {subject}>{ topic }</Pick>
                 if topics.len() > 1 {
-                    <Button action={subscribe(&card.name, rest)} label={tr!("drop-topic", consumer = card.name, topic)}>{ icon(Glyph::Close) }</Button>
+                    <Button
+                        action={subscribe(&card.name, rest)}
+                        label={tr!("drop-topic", consumer = card.name, topic)}
+                    >
+                        { icon(Glyph::Close) }
+                    </Button>
                 }
             </span>
         }

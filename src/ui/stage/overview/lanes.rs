@@ -24,11 +24,19 @@ pub struct LaneListProps {
 pub fn LaneList(LaneListProps { lanes, target }: &LaneListProps) -> Html {
     let attention = use_attention();
     let section = |Section { subject, name, detail, lanes }: &Section| {
-        let lane = |lane: &Rc<Lane>| html! { <LaneView key={lane.id.0} lane={lane.clone()} is_target={*target == Some(lane.id)} /> };
+        let lane = |lane: &Rc<Lane>| {
+            html! {
+                <LaneView key={lane.id.0} lane={lane.clone()} is_target={*target == Some(lane.id)} />
+            }
+        };
         html! {
             <>
                 <h2>
-                    if let Some(subject) = *subject { <Pick class={attention.class(subject)} {subject}>{ name }</Pick> } else { { name } }
+                    if let Some(subject) = *subject {
+                        <Pick class={attention.class(subject)} {subject}>{ name }</Pick>
+                    } else {
+                        { name }
+                    }
                     { remark(detail) }
                 </h2>
                 <>{ for lanes.iter().map(lane) }</>
@@ -57,7 +65,7 @@ pub fn LaneView(LaneViewProps { lane, is_target }: &LaneViewProps) -> Html {
         lane.tint.map(owner_class),
     );
     let cursor = |(row, Cursor { position, commit, title }): (usize, &Cursor)| {
-        let style = format!("--from:{};--to:{position};--row:{row}", commit.unwrap_or(*position));
+        let style = format!("--from:{};--to:{position};--row:{}", commit.unwrap_or(*position), row.min(1));
         html! { <i class={classes!("cursor", commit.map(|_| "ahead"))} {style} title={title.clone()} /> }
     };
     let track = match &lane.track {

@@ -64,10 +64,18 @@ fn LogsFoot(&LogsFootProps { is_grid }: &LogsFootProps) -> Html {
     html! {
         <div class="foot">
             if let Some(topic) = topic {
-                <Pick class="add" subject={Subject::Topic(topic)} label={tr!("add", what = tr!("partition"))}>{ tr!("partition") }</Pick>
+                <Pick class="add" subject={Subject::Topic(topic)} label={tr!("add", what = tr!("partition"))}>
+                    { tr!("partition") }
+                </Pick>
             }
-            <Pick class="add" subject={Subject::NewTopic} label={tr!("add", what = tr!("topic"))}>{ tr!("topic") }</Pick>
-            if !is_grid || by_broker { <Checkbox label={tr!("by-broker")} checked={by_broker} {onchange} /> }
+            <Pick
+                class="add"
+                subject={Subject::NewTopic}
+                label={tr!("add", what = tr!("topic"))}
+            >
+                { tr!("topic") }
+            </Pick>
+            <Checkbox label={tr!("by-broker")} checked={by_broker} {onchange} />
             if !is_grid {
                 <span class="key-to-marks">
                     <span><i class="position" />{ tr!("legend-position") }</span>

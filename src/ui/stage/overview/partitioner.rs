@@ -77,7 +77,13 @@ pub fn PartitionerCard(PartitionerCardProps { routing, working }: &PartitionerCa
         classes!("card", "partitioner", attention.class(Subject::Route), attention.spot(&["partitioner", "client"]));
     html! {
         <div {class} data-anchor={Anchor::Partitioner(routing.id)}>
-            <Select bare=true label={tr!("partitioner")} options={(*options).clone()} value={routing.choice().1} {onchange} />
+            <Select
+                bare=true
+                label={tr!("partitioner")}
+                options={(*options).clone()}
+                value={routing.choice().1}
+                {onchange}
+            />
             <div class="working">
                 <b class={classes!("pill", key_class(working.colour))}>{ &working.key }</b>
                 if let Ok((rule, partition)) = &working.outcome { { steps(rule, *partition) } }
@@ -100,9 +106,9 @@ pub fn PartitionerCard(PartitionerCardProps { routing, working }: &PartitionerCa
 fn steps(rule: &Rule, partition: u32) -> Html {
     let step = |text: &Text| html! { <p class="step">{ text }</p> };
     match rule {
-        Rule::Hash { function, number, partitions } => html! {
+        Rule::Hash { how, number, partitions } => html! {
             <>
-                { step(&tr!("working-hash", function)) }
+                { step(how) }
                 <p class="number">{ words::number((*number).into()) }</p>
                 { step(&tr!("working-modulo", partitions)) }
             </>
@@ -111,8 +117,12 @@ fn steps(rule: &Rule, partition: u32) -> Html {
             <>
                 { step(how) }
                 if let Some((bytes, quota)) = *filled {
-                    <div class="gauge"><i style={format!("width:{}", percent(f64::from(bytes) / f64::from(quota.max(1))))} /></div>
-                    <p class="amount">{ tr!("working-filled", bytes = words::bytes(bytes.into()), quota = words::bytes(quota.into())) }</p>
+                    <div class="gauge">
+                        <i style={format!("width:{}", percent(f64::from(bytes) / f64::from(quota.max(1))))} />
+                    </div>
+                    <p class="amount">
+                        { tr!("working-filled", bytes = words::bytes(bytes.into()), quota = words::bytes(quota.into())) }
+                    </p>
                 }
             </>
         },
@@ -123,7 +133,9 @@ fn steps(rule: &Rule, partition: u32) -> Html {
         }
         Rule::Table { rows, hidden } => {
             let row = |TableRow { keys, partitions, applies }: &TableRow| {
-                html! { <li class={applies.then_some("applies")}><span>{ keys }</span><b>{ "→ " }{ partitions }</b></li> }
+                html! {
+                    <li class={applies.then_some("applies")}><span>{ keys }</span><b>{ "→ " }{ partitions }</b></li>
+                }
             };
             html! {
                 <>

@@ -8,10 +8,9 @@ use crate::explain::marks::{KEY_COLOURS, Remark, Tone, key_colour};
 use crate::explain::working::Working;
 use crate::sim::ProducerId;
 use crate::sim::producer::Producer;
-use crate::ui::components::{
-    Button, Checkbox, Form, Options, Pick, Select, TextField, key_class, remark, use_attention,
-};
+use crate::ui::components::{Button, Checkbox, Form, Options, Select, TextField, key_class, remark, use_attention};
 use crate::ui::stage::geometry::Anchor;
+use crate::ui::stage::links::ProducerLinks;
 use crate::ui::state::{Action, Addition, State, use_dispatch};
 use crate::words::{Text, tr};
 use std::rc::Rc;
@@ -86,12 +85,17 @@ pub fn Producers(ProducersProps { senders }: &ProducersProps) -> Html {
         html! {
             <div key={id.0} class="sender other">
                 <Button class={classes!("card", attention.class(subject))} action={Action::Focus(subject)}>
-                    <strong>{ name }</strong>{ remark(status) }
+                    <strong>{ name }</strong>
+                    { remark(status) }
                 </Button>
                 <div class="card" data-anchor={Anchor::Partitioner(*id)}>
                     <span class="muted">{ routing }</span>
                     if let Some((key, colour, partition)) = route {
-                        <span><b class={classes!("pill", key_class(*colour))}>{ key }</b>{ " → " }<b>{ partition }</b></span>
+                        <span>
+                            <b class={classes!("pill", key_class(*colour))}>{ key }</b>
+                            { " → " }
+                            <b>{ partition }</b>
+                        </span>
                     }
                 </div>
             </div>
@@ -106,9 +110,15 @@ pub fn Producers(ProducersProps { senders }: &ProducersProps) -> Html {
             if let Some(Active { card, routing, working }) = senders.active.clone() {
                 <div class="sender"><ProducerCard ..card /><PartitionerCard {routing} {working} /></div>
             }
-            <>{ for after.iter().map(other) }</>
+            <>
+                { for after.iter().map(other) }
+            </>
             <div class="foot">
-                <Button class="add" action={Action::Add(Addition::Producer)} label={tr!("add", what = tr!("producer"))}>
+                <Button
+                    class="add"
+                    action={Action::Add(Addition::Producer)}
+                    label={tr!("add", what = tr!("producer"))}
+                >
                     { tr!("producer") }
                 </Button>
             </div>
@@ -155,13 +165,12 @@ impl ProducerCardProps {
 #[component]
 pub fn ProducerCard(ProducerCardProps { id, name, draft, topics, sample_colours, status }: &ProducerCardProps) -> Html {
     let (dispatch, attention) = (use_dispatch(), use_attention());
-    let edit = |change: fn(Draft, String) -> Draft| {
-        let draft = draft.clone();
-        dispatch.with(move |text| Action::EditDraft(change(draft.clone(), text)))
-    };
+    let edit = |change| dispatch.editing(draft, change);
     let toggled = Action::EditDraft(Draft { no_key: !draft.no_key, ..draft.clone() });
     let sample = |(&key, &colour): (&&str, &usize)| {
-        html! { <Button class={classes!("pill", key_class(colour))} action={Action::SendKey(key.into())}>{ key }</Button> }
+        html! {
+            <Button class={classes!("pill", key_class(colour))} action={Action::SendKey(key.into())}>{ key }</Button>
+        }
     };
     let is_troubled = status.as_ref().is_some_and(|status| status.tone == Tone::Bad);
     let class = classes!("card", "producer", attention.class(Subject::Producer(*id)), is_troubled.then_some("trouble"));
@@ -169,9 +178,17 @@ pub fn ProducerCard(ProducerCardProps { id, name, draft, topics, sample_colours,
         <Form {class} onsubmit={dispatch.on(Action::Send)}>
             if let Some(name) = name { <strong>{ name }</strong> }
             if let Some((options, value)) = topics.clone() {
-                <Select class="beside" label={tr!("topic")} {options} {value} onchange={edit(|draft, topic| Draft { topic, ..draft })} />
+                <Select
+                    class="beside"
+                    label={tr!("topic")}
+                    {options}
+                    {value}
+                    onchange={edit(|draft, topic| Draft { topic, ..draft })}
+                />
             }
-            <div class={classes!("key-field", attention.spot(&["key"]))}>
+            <div
+                class={classes!("key-field", attention.spot(&["key"]))}
+            >
                 <TextField
                     id="key"
                     label={tr!("key")}
@@ -181,14 +198,18 @@ pub fn ProducerCard(ProducerCardProps { id, name, draft, topics, sample_colours,
                 />
                 <Checkbox id="no-key" label={tr!("no-key")} checked={draft.no_key} onchange={dispatch.on(toggled)} />
             </div>
-            <div class="samples" role="group" aria-label={tr!("try-key")}>{ for SAMPLES.iter().zip(sample_colours).map(sample) }</div>
-            <TextField id="value" label={tr!("value")} value={draft.value.clone()} oninput={edit(|draft, value| Draft { value, ..draft })} />
+            <div class="samples" role="group" aria-label={tr!("try-key")}>
+                { for SAMPLES.iter().zip(sample_colours).map(sample) }
+            </div>
+            <TextField
+                id="value"
+                label={tr!("value")}
+                value={draft.value.clone()}
+                oninput={edit(|draft, value| Draft { value, ..draft })}
+            />
             <button type="submit" class="primary">{ tr!("send") }</button>
             if let Some(status) = status { <p class="status">{ remark(status) }</p> }
-            <div class="links">
-                <Pick class={classes!("quiet", attention.spot(&["traffic"]))} subject={Subject::Traffic(*id)}>{ tr!("traffic") }</Pick>
-                <Pick class={classes!("quiet", attention.spot(&["more", "settings"]))} subject={Subject::Producer(*id)}>{ tr!("more") }</Pick>
-            </div>
+            <ProducerLinks id={*id} />
         </Form>
     }
 }

@@ -74,7 +74,8 @@ impl Routes {
             Logs::Grid(grid) => {
                 let rows = grid.rows.iter().take_while(|_| !is_stacked);
                 flows.extend(rows.filter_map(|row| {
-                    Some((row.topic, geometry.get(Anchor::Topic(row.topic))?.at(0.0, 0.5), row.rate))
+                    let topic = row.subject?.topic()?;
+                    Some((topic, geometry.get(Anchor::Topic(topic))?.at(0.0, 0.5), row.rate))
                 }));
             }
         }

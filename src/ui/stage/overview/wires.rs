@@ -61,7 +61,9 @@ pub fn Wires(WiresProps { frame, overview, senders, room, onslots }: &WiresProps
     let busiest = routes.flows.iter().map(|&(.., rate)| rate).fold(1, u32::max) as f32;
     let flow = |&(_, to, rate): &(_, Point, u32)| {
         let width = 2 + (em * rate as f32 / busiest * (6.0 / routes.flows.len() as f32).min(0.6)) as i32;
-        html! { <path class={if rate > 0 { "flow" } else { "rail" }} d={hub.path_to(to)} stroke-width={width.to_string()} /> }
+        html! {
+            <path class={if rate > 0 { "flow" } else { "rail" }} d={hub.path_to(to)} stroke-width={width.to_string()} />
+        }
     };
     let ribbon = |&RibbonRoute { ribbon, from, to, spacing }: &RibbonRoute| {
         let subject = Subject::Ribbon(ribbon.group, ribbon.consumer, ribbon.partition);

@@ -48,7 +48,11 @@ pub fn Clients() -> Html {
     html! {
         <div class="split">
             <Form class="stack panel">
-                <TextField label={tr!("key")} value={question.key.clone()} oninput={question.text(|question| &mut question.key)} />
+                <TextField
+                    label={tr!("key")}
+                    value={question.key.clone()}
+                    oninput={question.text(|question| &mut question.key)}
+                />
                 <TextField
                     label={tr!("head-partitions")}
                     numeric=true
@@ -61,7 +65,9 @@ pub fn Clients() -> Html {
                     value={question.serializer.name()}
                     onchange={question.change(|question, name: String| question.serializer = name.parse().unwrap_or_default())}
                 />
-                <button type="button" onclick={question.change(move |question, _| question.clone_from(&playground))}>{ tr!("from-playground") }</button>
+                <button type="button" onclick={question.change(move |question, _| question.clone_from(&playground))}>
+                    { tr!("from-playground") }
+                </button>
             </Form>
             { match question.read() {
                 Err(why) => paragraph("warn note", &why),

@@ -25,10 +25,19 @@ pub fn Compare() -> Html {
         <div class="page compare">
             <header>
                 <h2>{ tr!("view-compare") }</h2>
-                <Tabs label={tr!("view-compare")} {names} chosen={*tab as usize} onchoose={tab.change(|tab, index: usize| *tab = Tab::ALL[index])} />
+                <Tabs
+                    label={tr!("view-compare")}
+                    {names}
+                    chosen={*tab as usize}
+                    onchoose={tab.change(|tab, index: usize| *tab = Tab::ALL[index])}
+                />
                 { hint(words::named("compare-intro", tab.name())) }
             </header>
-            if *tab == Tab::Clients { <clients::Clients /> } else { <set_up::GroupComparison of_protocols={*tab == Tab::Protocols} /> }
+            if *tab == Tab::Clients {
+                <clients::Clients />
+            } else {
+                <set_up::GroupComparison of_protocols={*tab == Tab::Protocols} />
+            }
         </div>
     }
 }

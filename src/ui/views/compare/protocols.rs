@@ -80,7 +80,10 @@ pub fn Protocols(ProtocolsProps { request, change, busy_ms }: &ProtocolsProps) -
     };
     match &*columns {
         Ok(columns) => html! {
-            <><div class="three">{ for columns.iter().map(column) }</div>{ hint(tr!("protocols-legend", most = compare::MOST_RESTARTS)) }</>
+            <>
+                <div class="three">{ for columns.iter().map(column) }</div>
+                { hint(tr!("protocols-legend", most = compare::MOST_RESTARTS)) }
+            </>
         },
         Err(error) => paragraph("warn note", &error.text()),
     }

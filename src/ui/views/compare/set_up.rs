@@ -66,7 +66,10 @@ pub fn GroupComparison(&GroupComparisonProps { of_protocols }: &GroupComparisonP
                         onchange={set_up.change(|set_up, ms: String| set_up.busy_ms = ms.parse().unwrap_or(0))}
                     />
                 }
-                <RequestForm request={request.clone()} onchange={set_up.change(|set_up, request: Option<Request>| set_up.request = request.map(Rc::new))} />
+                <RequestForm
+                    request={request.clone()}
+                    onchange={set_up.change(|set_up, request: Option<Request>| set_up.request = request.map(Rc::new))}
+                />
             </div>
             <div class="stack results">
                 if request.members.is_empty() {
@@ -149,8 +152,18 @@ fn RequestForm(RequestFormProps { request, onchange }: &RequestFormProps) -> Htm
     let onsubmit = move |()| typed.read().map_or_else(|why| complain.emit(why), |request| apply.emit(Some(request)));
     html! {
         <Form {onsubmit}>
-            <TextField multiline=true label={tr!("compare-topics")} value={lines.topics.clone()} oninput={lines.text(|lines| &mut lines.topics)} />
-            <TextField multiline=true label={tr!("compare-members")} value={lines.members.clone()} oninput={lines.text(|lines| &mut lines.members)} />
+            <TextField
+                multiline=true
+                label={tr!("compare-topics")}
+                value={lines.topics.clone()}
+                oninput={lines.text(|lines| &mut lines.topics)}
+            />
+            <TextField
+                multiline=true
+                label={tr!("compare-members")}
+                value={lines.members.clone()}
+                oninput={lines.text(|lines| &mut lines.members)}
+            />
             { hint(tr!("compare-members-hint")) }
             <div class="row">
                 <button type="submit" class="primary">{ tr!("apply") }</button>

@@ -22,7 +22,9 @@ pub fn SkewView() -> Html {
                 <p class="figures">
                     <span><b>{ words::ratio(chart.ratio) }</b>{ tr!("busiest-over-mean") }</span>
                     <span><b>{ chart.empty }</b>{ tr!("empty-partitions", count = chart.empty) }</span>
-                    if chart.can_plan { <Pick class="button small" subject={Subject::Plan(chart.topic)}>{ tr!("plan") }</Pick> }
+                    if chart.can_plan {
+                        <Pick class="button small" subject={Subject::Plan(chart.topic)}>{ tr!("plan") }</Pick>
+                    }
                 </p>
                 { for chart.remarks.iter().map(|note| html! { <p>{ remark(note) }</p> }) }
             </Scroller>
@@ -46,8 +48,14 @@ pub fn TimeView() -> Html {
         let latest = |(index, line): (usize, &Line)| {
             html! {
                 <span>
-                    if lines.len() > 1 { <svg viewBox="0 0 24 8" aria-hidden="true">{ stroke(index, line, "M0 4H24".into()) }</svg> }
-                    { &line.name }{ " " }<b>{ &line.latest }</b>
+                    if lines.len() > 1 {
+                        <svg viewBox="0 0 24 8" aria-hidden="true">{ stroke(index, line, "M0 4H24".into()) }</svg>
+                    }
+                    { &line.name }
+                    { " " }
+                    <b>
+                        { &line.latest }
+                    </b>
                 </span>
             }
         };
@@ -87,9 +95,12 @@ pub fn OwnershipView() -> Html {
     html! {
         <Scroller label={tr!("drawer-ownership")}>
             <p class="hint">
-                { &chart.summary }{ " " }
+                { &chart.summary }
+                { " " }
                 if chart.hidden > 0 {
-                    <button type="button" class="link" onclick={move |_| in_full.set(true)}>{ tr!("more-partitions", count = chart.hidden) }</button>
+                    <button type="button" class="link" onclick={move |_| in_full.set(true)}>
+                        { tr!("more-partitions", count = chart.hidden) }
+                    </button>
                 }
             </p>
             { ownership_rows(chart, 40.0, true) }

@@ -23,7 +23,11 @@ pub fn DrawerButtons() -> Html {
     let spot = use_attention().spot(&["chart"]).filter(|_| open.is_none());
     let button = |&(name, tabs): &(&str, &[Drawer])| {
         let expanded = open.is_some_and(|open| tabs.contains(&open));
-        html! { <Button class="quiet" {expanded} action={Action::OpenDrawer((!expanded).then_some(tabs[0]))}>{ tr!(name) }</Button> }
+        html! {
+            <Button class="quiet" {expanded} action={Action::OpenDrawer((!expanded).then_some(tabs[0]))}>
+                { tr!(name) }
+            </Button>
+        }
     };
     html! { <div class={classes!("drawer-buttons", spot)}>{ for SHELVES.iter().map(button) }</div> }
 }

@@ -72,7 +72,9 @@ pub fn LogView() -> Html {
         <div class="pair">
             <Events />
             if !waits.is_empty() {
-                <Scroller class="waits" label={tr!("waits")}>{ for waits.iter().map(|wait| html! { <WaitButton wait={wait.clone()} /> }) }</Scroller>
+                <Scroller class="waits" label={tr!("waits")}>
+                    { for waits.iter().map(|wait| html! { <WaitButton wait={wait.clone()} /> }) }
+                </Scroller>
             }
         </div>
     }

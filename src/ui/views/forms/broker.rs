@@ -2,7 +2,7 @@
 
 use super::{command_button, election_button};
 use crate::sim::{BrokerId, ClusterSettings, Command, Election, Fault, Sim};
-use crate::ui::components::{Button, Fold, Form, Setting, SettingsForm, TextField, use_edit, whole_number};
+use crate::ui::components::{Button, Fold, Form, Setting, SettingsForm, TextField, Unapplied, use_edit, whole_number};
 use crate::ui::state::{Action, use_dispatch};
 use crate::words::{Text, tr};
 use std::rc::Rc;
@@ -54,9 +54,15 @@ pub fn BrokerForm(&BrokerFormProps { broker, fault: present, is_passed_over, ref
             </div>
             if is_passed_over { { election_button(Election::Preferred) } }
             <Form class="inline" onsubmit={slow}>
-                <TextField label={tr!("slow-ms")} numeric=true value={(*delay).clone()} oninput={delay.text(|delay| delay)} />
+                <TextField
+                    label={tr!("slow-ms")}
+                    numeric=true
+                    value={(*delay).clone()}
+                    oninput={delay.text(|delay| delay)}
+                />
                 <button type="submit" disabled={!present.is_running()}>{ tr!("slow-down") }</button>
             </Form>
+            <Unapplied discard={delay.discard().filter(|_| delay.trim().parse().map(Fault::Slow) != Ok(present))} />
             <Fold summary={tr!("cluster-settings")}>
                 { command_button(tr!("add-broker"), Command::AddBroker) }
                 <SettingsForm

@@ -94,7 +94,12 @@ pub fn SeekForm(SeekFormProps { consumer, partitions }: &SeekFormProps) -> Html 
         .with(move |to| Command::Seek { consumer: name.clone(), topic: topic.clone(), partition, to }.into());
     html! {
         <>
-            <Select label={tr!("partition")} options={Options::plain(&names)} value={names[place].clone()} onchange={move |name| chosen.set(name)} />
+            <Select
+                label={tr!("partition")}
+                options={Options::plain(&names)}
+                value={names[place].clone()}
+                onchange={move |name| chosen.set(name)}
+            />
             <OffsetForm name={format!("seek {consumer}")} label={tr!("seek-now")} {onoffset} />
         </>
     }

@@ -81,16 +81,26 @@ pub fn GroupForm(GroupFormProps { name, protocol, settings, consumers, replaceme
         Command::ReplaceGroup { group: name.clone(), name: new_name.clone(), kind: *kind, config: Config::new() };
     html! {
         <>
-            if *protocol != Protocol::Share { { choice(tr!("protocol"), PROTOCOL, Options::named("kind", Protocol::VALUES)) } }
+            if *protocol != Protocol::Share {
+                { choice(tr!("protocol"), PROTOCOL, Options::named("kind", Protocol::VALUES)) }
+            }
             { match protocol {
                 Protocol::Classic => choice(tr!("assignor"), STRATEGY, Options::plain(Strategies::USUAL)),
                 Protocol::Consumer => choice(tr!("assignor"), REMOTE, Options::plain(RemoteAssignor::NAMES)),
                 Protocol::Share => choice(tr!("acquire-mode"), ACQUIRE, Options::plain(AcquireMode::NAMES)),
             } }
             { processing(settings, &onchange) }
-            <Fold summary={tr!("group-settings")}>{ hint(tr!("restarts-hint")) }<SettingsForm settings={rest} onchange={onchange.clone()} /></Fold>
+            <Fold
+                summary={tr!("group-settings")}
+            >
+                { hint(tr!("restarts-hint")) }
+                <SettingsForm settings={rest} onchange={onchange.clone()} />
+            </Fold>
             <Fold summary={tr!("reset-offsets")}>
-                <div class="row">{ everyone(tr!("close-all"), sim::Action::Close) }{ everyone(tr!("start-all"), sim::Action::Start) }</div>
+                <div class="row">
+                    { everyone(tr!("close-all"), sim::Action::Close) }
+                    { everyone(tr!("start-all"), sim::Action::Start) }
+                </div>
                 <OffsetForm name={format!("reset {name}")} label={tr!("reset")} {onoffset} />
             </Fold>
             { command_button(words::named("restart-as", kind.name()), replace) }

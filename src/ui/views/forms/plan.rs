@@ -59,7 +59,11 @@ pub fn PlanForm(PlanFormProps { producers, weights, before }: &PlanFormProps) ->
                 <Button class="primary" disabled={commands.is_empty()} action={Action::Run(commands.clone())}>
                     { tr!("apply-plan") }
                 </Button>
-                <Checkbox label={tr!("may-split")} checked={*may_split} onchange={may_split.change(|may, on| *may = on)} />
+                <Checkbox
+                    label={tr!("may-split")}
+                    checked={*may_split}
+                    onchange={may_split.change(|may, on| *may = on)}
+                />
             </div>
             if producers.iter().any(|&(_, client, _)| client != Client::Java) { { hint(tr!("plan-needs-java")) } }
             { match plan.as_deref() {
@@ -100,11 +104,15 @@ pub fn PlanSummary(PlanSummaryProps { before, plan, serializer }: &PlanSummaryPr
         html! {
             <figure>
                 <figcaption>{ label }{ " " }<b>{ words::ratio(skew.ratio()) }</b></figcaption>
-                <BarChart class="mini" bars={Bars::of(skew, skew.mean() * before.ratio().max(plan.after.ratio()), &|_| KEY_COLOURS)} />
+                <BarChart
+                    class="mini"
+                    bars={Bars::of(skew, skew.mean() * before.ratio().max(plan.after.ratio()), &|_| KEY_COLOURS)}
+                />
             </figure>
         }
     };
     let split: Vec<String> = plan.split.iter().take(10).map(|key| words::quoted(Some(key))).collect();
+    let order = if split.is_empty() { "plan-keeps-order" } else { "plan-splits" };
     let save = |label: Text, name: &'static str, request: fn(Categories, Serializer) -> Request| {
         let (request, dispatch) = (request(plan.categories.clone(), *serializer), dispatch.clone());
         let onclick = move |_| {
@@ -120,7 +128,9 @@ pub fn PlanSummary(PlanSummaryProps { before, plan, serializer }: &PlanSummaryPr
             <div class="pair">{ side(tr!("before"), before) }{ side(tr!("after"), &plan.after) }</div>
             if let Some(obstacle) = &plan.obstacle { { paragraph("warn note", &obstacle.text()) } }
             <p>{ tr!("plan-shape", alone = plan.alone, sharing = plan.sharing, pooled = plan.pooled) }</p>
-            <p>{ if split.is_empty() { tr!("plan-keeps-order") } else { tr!("plan-splits", count = plan.split.len(), keys = split.join(", ")) } }</p>
+            <p>
+                { tr!(order, count = plan.split.len(), keys = split.join(", ")) }
+            </p>
             { hint(tr!("plan-moves-keys")) }
             <div class="row">
                 { save(tr!("export-java"), "CategoryPartitioner.java", Request::Java) }

@@ -38,10 +38,7 @@ pub fn ProducerForm(ProducerFormProps { name, settings, draft }: &ProducerFormPr
     let (dispatch, attention) = (use_dispatch(), use_attention());
     let producer = name.clone();
     let onchange = dispatch.with(move |config| Command::SetProducer { producer: producer.clone(), config }.into());
-    let edit = |change: fn(Draft, String) -> Draft| {
-        let draft = draft.clone();
-        dispatch.with(move |text| Action::EditDraft(change(draft.clone(), text)))
-    };
+    let edit = |change| dispatch.editing(draft, change);
     html! {
         <>
             <Form class={classes!("stack", attention.spot(&["more"]))} onsubmit={dispatch.on(Action::Send)}>
@@ -51,7 +48,11 @@ pub fn ProducerForm(ProducerFormProps { name, settings, draft }: &ProducerFormPr
                     oninput={edit(|draft, partition| Draft { partition, ..draft })}
                 />
                 <div class="inline">
-                    <TextField label={tr!("timestamp")} value={draft.timestamp.clone()} oninput={edit(|draft, timestamp| Draft { timestamp, ..draft })} />
+                    <TextField
+                        label={tr!("timestamp")}
+                        value={draft.timestamp.clone()}
+                        oninput={edit(|draft, timestamp| Draft { timestamp, ..draft })}
+                    />
                     { submit_button("", tr!("send-it")) }
                 </div>
             </Form>

@@ -109,15 +109,18 @@ pub fn SubscriptionForm(
             { match form.read() {
                 _ if form.kind == "assign" => html! { <TextField label={tr!("assign-partitions")} {value} {oninput} /> },
                 Ok(subscription) if subscription.pattern().is_some() => html! {
-                    <div><TextField label={tr!("pattern")} {value} {oninput} /><Matches {subscription} settings={settings.clone()} /></div>
+                    <div>
+                        <TextField label={tr!("pattern")} {value} {oninput} />
+                        <Matches {subscription} settings={settings.clone()} />
+                    </div>
                 },
                 _ => html! { <div class="row">{ for topics.iter().chain(missing).map(tick) }</div> },
             } }
             <div class="row">
-                { submit_button("primary", if form.kind == "assign" { tr!("call-assign") } else { tr!("call-subscribe") }) }
+                { submit_button("primary", tr!(if form.kind == "assign" { "call-assign" } else { "call-subscribe" })) }
                 <Button action={unsubscribe} disabled={subscription.is_none()}>{ tr!("unsubscribe") }</Button>
             </div>
-            <Unapplied discard={form.discard()} />
+            <Unapplied discard={form.discard().filter(|_| form.read().ok().as_ref() != subscription.as_deref())} />
         </Form>
     }
 }

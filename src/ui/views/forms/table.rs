@@ -80,19 +80,32 @@ pub fn TableForm(TableFormProps { producer, client, table, is_in_use, topic }: &
     });
     let cell = |row: usize, column: usize, id: &str| {
         let value = cells.rows.get(row).map(|row| row[column].clone()).unwrap_or_default();
-        html! { <TextField bare=true label={tr!(id, row = row + 1)} {value} oninput={edit.reform(move |text| (row, column, text))} /> }
+        html! {
+            <TextField
+                bare=true
+                label={tr!(id, row = row + 1)}
+                {value}
+                oninput={edit.reform(move |text| (row, column, text))}
+            />
+        }
     };
+    let row = |row: usize| html! { <>{ cell(row, 0, "row-keys") }{ cell(row, 1, "row-partitions") }</> };
     html! {
         <Form class="stack categories" {onsubmit}>
             if !is_in_use { { paragraph("warn note", &tr!("table-off")) } }
             <div class="row">
                 { submit_button("primary", tr!("apply")) }
-                if let Some(topic) = *topic { <Pick class="button" subject={Subject::Plan(topic)}>{ tr!("plan") }</Pick> }
+                if let Some(topic) = *topic {
+                    <Pick class="button" subject={Subject::Plan(topic)}>{ tr!("plan") }</Pick>
+                }
             </div>
-            <Unapplied discard={cells.discard()} />
+            <Unapplied discard={cells.discard().filter(|_| cells.read().as_ref() != Ok(table))} />
             <div class="cells">
-                <span>{ tr!("head-keys") }</span><span>{ tr!("head-partitions") }</span>
-                <>{ for (0..=cells.rows.len()).map(|row| html! { <>{ cell(row, 0, "row-keys") }{ cell(row, 1, "row-partitions") }</> }) }</>
+                <span>{ tr!("head-keys") }</span>
+                <span>{ tr!("head-partitions") }</span>
+                <>
+                    { for (0..=cells.rows.len()).map(row) }
+                </>
                 <span>{ tr!("other-keys") }</span>
                 <TextField
                     bare=true

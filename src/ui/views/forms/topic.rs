@@ -35,8 +35,18 @@ pub fn NewTopicForm() -> Html {
         <Form {onsubmit}>
             <TextField label={tr!("topic-name")} value={form.name.clone()} oninput={form.text(|form| &mut form.name)} />
             <div class="pair">
-                <TextField label={tr!("head-partitions")} numeric=true value={form.partitions.clone()} oninput={form.text(|form| &mut form.partitions)} />
-                <TextField label={tr!("replicas")} numeric=true value={form.replicas.clone()} oninput={form.text(|form| &mut form.replicas)} />
+                <TextField
+                    label={tr!("head-partitions")}
+                    numeric=true
+                    value={form.partitions.clone()}
+                    oninput={form.text(|form| &mut form.partitions)}
+                />
+                <TextField
+                    label={tr!("replicas")}
+                    numeric=true
+                    value={form.replicas.clone()}
+                    oninput={form.text(|form| &mut form.replicas)}
+                />
             </div>
             { submit_button("primary", tr!("create-topic")) }
         </Form>
@@ -83,7 +93,12 @@ pub fn TopicForm(TopicFormProps { id, name, partitions, settings, awaits_unclean
         <>
             if *awaits_unclean_election { { election_button(Election::Unclean) } }
             <Form class="inline" onsubmit={grow}>
-                <TextField label={tr!("grow-to")} numeric=true value={(*wanted).clone()} oninput={wanted.text(|count| count)} />
+                <TextField
+                    label={tr!("grow-to")}
+                    numeric=true
+                    value={(*wanted).clone()}
+                    oninput={wanted.text(|count| count)}
+                />
                 { submit_button("primary", tr!("add-partitions")) }
             </Form>
             if count <= *partitions {
@@ -91,7 +106,9 @@ pub fn TopicForm(TopicFormProps { id, name, partitions, settings, awaits_unclean
             } else if Limit::Partitions.check(count as usize).is_ok() {
                 <Moves topic={*id} partitions={count} />
             }
-            <Fold summary={tr!("topic-settings")}><SettingsForm settings={Setting::list(&[settings], &|_| true)} {onchange} /></Fold>
+            <Fold summary={tr!("topic-settings")}>
+                <SettingsForm settings={Setting::list(&[settings], &|_| true)} {onchange} />
+            </Fold>
             { command_button(tr!("delete-topic"), Command::DeleteTopic { topic: name.clone() }) }
         </>
     }

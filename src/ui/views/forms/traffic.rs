@@ -130,7 +130,11 @@ pub fn TrafficForm(TrafficFormProps { producer, traffic, is_running, topics, fir
         use_memo(traffic.clone(), |traffic| traffic.iter().map(|traffic| Stream::of(traffic)).collect::<Vec<_>>());
     let form = use_edit(format!("traffic {producer}"), in_force);
     let count = use_edit(format!("burst {producer}"), Rc::new("12".to_owned()));
-    let streams = if form.is_empty() { Rc::new(vec![Stream::to(first_topic)]) } else { form.shown() };
+    let mut streams: Vec<Stream> = form.iter().filter(|stream| topics.contains(&stream.topic)).cloned().collect();
+    streams.extend(streams.is_empty().then(|| Stream::to(first_topic)));
+    let is_applied =
+        streams.iter().map(|stream| stream.steady().ok()).eq(traffic.iter().map(|own| Some((**own).clone())));
+    let streams = Rc::new(streams);
 
     let shown = streams.clone();
     let edit = form.change(move |streams, (index, stream): (usize, Option<Stream>)| {
@@ -149,8 +153,16 @@ pub fn TrafficForm(TrafficFormProps { producer, traffic, is_running, topics, fir
     });
     let fields = |(index, stream): (usize, &Stream)| {
         let onchange = edit.reform(move |stream| (index, stream));
-        html! { <StreamFields stream={stream.clone()} topics={topics.clone()} is_one_of_several={streams.len() > 1} {onchange} /> }
+        html! {
+            <StreamFields
+                stream={stream.clone()}
+                topics={topics.clone()}
+                is_one_of_several={streams.len() > 1}
+                {onchange}
+            />
+        }
     };
+    let stop = Command::SetTraffic { producer: producer.clone(), traffic: Vec::new() };
     let unused = topics.iter().find(|&topic| streams.iter().all(|stream| stream.topic != *topic));
     let another =
         unused.map(|topic| (streams.len(), Some(Stream::to(topic)))).map(|added| edit.reform(move |_| added.clone()));
@@ -161,14 +173,21 @@ pub fn TrafficForm(TrafficFormProps { producer, traffic, is_running, topics, fir
                 <div class="row">
                     { submit_button("primary", if *is_running { tr!("apply") } else { tr!("start-traffic") }) }
                     if *is_running {
-                        { command_button(tr!("stop-traffic"), Command::SetTraffic { producer: producer.clone(), traffic: Vec::new() }) }
+                        { command_button(tr!("stop-traffic"), stop) }
                     }
-                    if another.is_some() { <button type="button" class="add" onclick={another}>{ tr!("another-topic") }</button> }
+                    if another.is_some() {
+                        <button type="button" class="add" onclick={another}>{ tr!("another-topic") }</button>
+                    }
                 </div>
-                <Unapplied discard={form.discard().filter(|_| *is_running)} />
+                <Unapplied discard={form.discard().filter(|_| *is_running && !is_applied)} />
             </Form>
             <Form class="inline" onsubmit={burst}>
-                <TextField label={tr!("burst-count")} numeric=true value={(*count).clone()} oninput={count.text(|count| count)} />
+                <TextField
+                    label={tr!("burst-count")}
+                    numeric=true
+                    value={(*count).clone()}
+                    oninput={count.text(|count| count)}
+                />
                 { submit_button("", tr!("burst")) }
             </Form>
         </>
@@ -203,16 +222,42 @@ fn StreamFields(StreamFieldsProps { stream, topics, is_one_of_several, onchange 
         <div class={classes!("stack", is_one_of_several.then_some("panel"))}>
             if topics.len() > 1 {
                 <div class="inline">
-                    <Select label={tr!("to-topic")} options={Options::plain(topics)} value={stream.topic.clone()} onchange={edit(|s, topic| s.topic = topic)} />
-                    if *is_one_of_several { <button type="button" onclick={onchange.reform(|_| None)}>{ tr!("action-remove") }</button> }
+                    <Select
+                        label={tr!("to-topic")}
+                        options={Options::plain(topics)}
+                        value={stream.topic.clone()}
+                        onchange={edit(|s, topic| s.topic = topic)}
+                    />
+                    if *is_one_of_several {
+                        <button type="button" onclick={onchange.reform(|_| None)}>{ tr!("action-remove") }</button>
+                    }
                 </div>
             }
-            <Select label={tr!("key-source")} options={Options::named("source", SOURCES)} value={stream.source.clone()} onchange={edit(Stream::choose)} />
-            if stream.source != "none" { <TextField {label} {multiline} value={stream.keys.clone()} oninput={edit(|s, keys| s.keys = keys)} /> }
-            if matches!(stream.source.as_str(), "initials" | "surnames" | "song") { { hint(tr!("surnames-approximate")) } }
+            <Select
+                label={tr!("key-source")}
+                options={Options::named("source", SOURCES)}
+                value={stream.source.clone()}
+                onchange={edit(Stream::choose)}
+            />
+            if stream.source != "none" {
+                <TextField {label} {multiline} value={stream.keys.clone()} oninput={edit(|s, keys| s.keys = keys)} />
+            }
+            if matches!(stream.source.as_str(), "initials" | "surnames" | "song") {
+                { hint(tr!("surnames-approximate")) }
+            }
             <div class="pair">
-                <TextField label={tr!("rate")} numeric=true value={stream.rate.clone()} oninput={edit(|s, rate| s.rate = rate)} />
-                <TextField label={tr!("value-bytes")} numeric=true value={stream.bytes.clone()} oninput={edit(|s, bytes| s.bytes = bytes)} />
+                <TextField
+                    label={tr!("rate")}
+                    numeric=true
+                    value={stream.rate.clone()}
+                    oninput={edit(|s, rate| s.rate = rate)}
+                />
+                <TextField
+                    label={tr!("value-bytes")}
+                    numeric=true
+                    value={stream.bytes.clone()}
+                    oninput={edit(|s, bytes| s.bytes = bytes)}
+                />
             </div>
         </div>
     }

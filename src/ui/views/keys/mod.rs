@@ -49,7 +49,12 @@ pub fn YourKeys() -> Html {
                 <div class="stack">
                     <Paste is_first={keys.file.is_none()} />
                     if let Some((_, name)) = keys.file.clone() {
-                        <reading::Reading {name} encoding={keys.encoding.clone()} error={keys.error.clone()} preview={keys.preview.clone()} />
+                        <reading::Reading
+                            {name}
+                            encoding={keys.encoding.clone()}
+                            error={keys.error.clone()}
+                            preview={keys.preview.clone()}
+                        />
                     }
                 </div>
                 if let Some((file, _)) = keys.file.clone() {
@@ -67,10 +72,14 @@ pub fn YourKeys() -> Html {
                         if has_stopped && keys.preview.as_ref().is_some_and(|preview| preview.doubt.is_none()) {
                             <p class="panel row">
                                 { tr!("cancelled") }
-                                <Button action={Action::Keys(KeysAction::Ask(keys.question.clone()))}>{ tr!("read-again") }</Button>
+                                <Button action={Action::Keys(KeysAction::Ask(keys.question.clone()))}>
+                                    { tr!("read-again") }
+                                </Button>
                             </p>
                         }
-                        if let Some(report) = keys.report.clone() { <report::ReportView {file} question={keys.question.clone()} {report} /> }
+                        if let Some(report) = keys.report.clone() {
+                            <report::ReportView {file} question={keys.question.clone()} {report} />
+                        }
                     </div>
                 }
             </div>
@@ -89,12 +98,22 @@ fn Paste(&PasteProps { is_first }: &PasteProps) -> Html {
     let pasted = use_kept::<String>("pasted keys");
     let text = pasted.shown();
     html! {
-        <Form class={classes!("stack", "panel", is_first.then_some("welcome"))} onsubmit={dispatch.with(move |()| take_text(&text, tr!("pasted")))}>
-            <TextField multiline=true label={tr!("paste-keys")} value={(*pasted).clone()} oninput={pasted.text(|text| text)} />
+        <Form
+            class={classes!("stack", "panel", is_first.then_some("welcome"))}
+            onsubmit={dispatch.with(move |()| take_text(&text, tr!("pasted")))}
+        >
+            <TextField
+                multiline=true
+                label={tr!("paste-keys")}
+                value={(*pasted).clone()}
+                oninput={pasted.text(|text| text)}
+            />
             <div class="row">
                 <button type="submit" class="primary">{ tr!("analyse") }</button>
                 <FileButton label={tr!("choose-file")} onfile={dispatch.with(take_file)} />
-                <button type="button" class="quiet" onclick={dispatch.with(|_| take_sample())}>{ tr!("try-sample") }</button>
+                <button type="button" class="quiet" onclick={dispatch.with(|_| take_sample())}>
+                    { tr!("try-sample") }
+                </button>
             </div>
             if is_first { { hint(tr!("key-formats")) } }
         </Form>

@@ -33,11 +33,16 @@ pub fn Reading(ReadingProps { name, encoding, error, preview }: &ReadingProps) -
                 if let Some(doubt) = &preview.doubt {
                     <div class="warn note stack" role="alert">
                         <p>{ doubt.text() }</p>
-                        <Button class="primary" action={Action::Keys(KeysAction::Arrange(preview.layout.clone()))}>{ tr!("confirm-layout") }</Button>
+                        <Button class="primary" action={Action::Keys(KeysAction::Arrange(preview.layout.clone()))}>
+                            { tr!("confirm-layout") }
+                        </Button>
                     </div>
                 }
                 { first_rows(preview) }
-                <LayoutForm layout={preview.layout.clone()} columns={columns(preview)} />
+                <LayoutForm
+                    layout={preview.layout.clone()}
+                    columns={columns(preview)}
+                />
             }
         </section>
     }
@@ -64,12 +69,18 @@ fn first_rows(preview: &Preview) -> Html {
                 "span"
             }
         };
-        html! { <tr>{ for cells.iter().enumerate().map(|(column, text)| html! { <td><@{tag(column)}>{ text }</@></td> }) }</tr> }
+        html! {
+            <tr>
+                { for cells.iter().enumerate().map(|(column, text)| html! { <td><@{tag(column)}>{ text }</@></td> }) }
+            </tr>
+        }
     };
     html! {
         <Scroller class="preview" label={tr!("preview-title")}>
             <table>
-                <thead><tr>{ for (0..columns(preview)).map(|column| html! { <th>{ heading(column) }</th> }) }</tr></thead>
+                <thead>
+                    <tr>{ for (0..columns(preview)).map(|column| html! { <th>{ heading(column) }</th> }) }</tr>
+                </thead>
                 <tbody>{ for preview.rows.iter().enumerate().map(row) }</tbody>
             </table>
         </Scroller>
@@ -127,9 +138,17 @@ fn LayoutForm(LayoutFormProps { layout, columns }: &LayoutFormProps) -> Html {
                     onchange={arrange(|layout, column| Ok(Layout { count_column: column.parse().ok(), ..layout }))}
                 />
             }
-            <Checkbox label={tr!("has-nulls")} checked={layout.null_marker.is_some()} onchange={dispatch.on(Action::Keys(KeysAction::Arrange(toggled)))} />
+            <Checkbox
+                label={tr!("has-nulls")}
+                checked={layout.null_marker.is_some()}
+                onchange={dispatch.on(Action::Keys(KeysAction::Arrange(toggled)))}
+            />
             if let Some(value) = layout.null_marker.clone() {
-                <TextField label={tr!("null-marker")} {value} onchange={arrange(|layout, text| Ok(Layout { null_marker: Some(text), ..layout }))} />
+                <TextField
+                    label={tr!("null-marker")}
+                    {value}
+                    onchange={arrange(|layout, text| Ok(Layout { null_marker: Some(text), ..layout }))}
+                />
             }
         </Form>
     }

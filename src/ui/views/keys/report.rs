@@ -149,7 +149,11 @@ fn figures(report: &Report) -> Html {
         counted("figure-nulls", report.null_keys),
         counted("empty-partitions", report.skew.empty.into()),
     ];
-    html! { <p class="figures">{ for figures.into_iter().map(|(value, name)| html! { <span><b>{ value }</b>{ name }</span> }) }</p> }
+    html! {
+        <p class="figures">
+            { for figures.into_iter().map(|(value, name)| html! { <span><b>{ value }</b>{ name }</span> }) }
+        </p>
+    }
 }
 
 fn hottest(report: &Report) -> Table {
@@ -186,7 +190,9 @@ fn changes(report: &Report, question: &Question) -> Html {
     let (client, other) = (question.client.name(), question.other_client.name());
     html! {
         <>
-            <p>{ tr!("report-moved", from = question.partitions, to = question.grown_to, keys = moved.0, records = moved.1) }</p>
+            <p>
+                { tr!("report-moved", from = question.partitions, to = question.grown_to, keys = moved.0, records = moved.1) }
+            </p>
             <p>{ tr!("report-disagree", client, other, keys = disagree.0, records = disagree.1) }</p>
         </>
     }

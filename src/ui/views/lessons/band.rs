@@ -81,40 +81,67 @@ pub fn Band() -> Html {
     let step = use_select(|state| state.course.as_ref().map(|course| (Scripted::of(course), Shown::of(state, course))));
     let Some((Scripted { verdict, text, choices }, shown)) = &*step else { return Html::default() };
     let (index, kind) = (shown.index, shown.kinds[shown.index]);
-    let button = |class: &'static str, label: Text, action| html! { <Button {class} action={Action::Lesson(action)}>{ label }</Button> };
-    let choice = |(index, text): (usize, &Text)| {
+    let button = |class: &'static str, label: Text, action| {
         html! {
-            <Button class="choice" pressed={shown.chosen == Some(index)} action={Action::Lesson(LessonAction::Answer(index))}>{ text }</Button>
+            <Button {class} action={Action::Lesson(action)}>{ label }</Button>
         }
     };
+    let choice = |(index, text): (usize, &Text)| {
+        html! {
+            <Button
+                class="choice"
+                pressed={shown.chosen == Some(index)}
+                action={Action::Lesson(LessonAction::Answer(index))}
+            >
+                { text }
+            </Button>
+        }
+    };
+    let again = if kind == StepKind::Run { tr!("replay") } else { tr!("restart-step") };
     let onward = if kind == StepKind::Challenge && shown.done.is_none() { "" } else { "primary" };
     html! {
-        <section class="lesson" aria-label={tr!("lesson")}>
+        <section
+            class={classes!("lesson", (kind != StepKind::Challenge).then_some("watching"))}
+            aria-label={tr!("lesson")}
+        >
             <header>
                 <h2>{ &shown.title }</h2>
                 <strong class="accent">{ words::named("kind", kind.name()) }</strong>
-                <span class="dots" role="img" aria-label={tr!("lesson-step", step = index + 1, count = shown.kinds.len())}>
+                <span
+                    class="dots"
+                    role="img"
+                    aria-label={tr!("lesson-step", step = index + 1, count = shown.kinds.len())}
+                >
                     { for (0..shown.kinds.len()).map(|dot| html! { <i class={(dot <= index).then_some("passed")} /> }) }
                 </span>
             </header>
             <div class="lesson-text" aria-live="polite">
-                <p>if let Some(verdict) = verdict { <b class={verdict.tone.name()}>{ &verdict.text }{ " " }</b> }{ text }</p>
+                <p>
+                    if let Some(verdict) = verdict { <b class={verdict.tone.name()}>{ &verdict.text }{ " " }</b> }
+                    { text }
+                </p>
                 <div class="row">{ for choices.iter().enumerate().map(choice) }</div>
                 { for shown.hints.iter().map(|hint| paragraph("hint", hint)) }
                 { for shown.mistake.iter().map(|mistake| paragraph("warn", mistake)) }
-                if let Some(done) = &shown.done { <p class="met"><b class="good">{ icon(Glyph::Check) }{ tr!("challenge-met") }</b>{ " " }{ done }</p> }
+                if let Some(done) = &shown.done {
+                    <p class="met"><b class="good">{ icon(Glyph::Check) }{ tr!("challenge-met") }</b>{ " " }{ done }</p>
+                }
             </div>
             <div class="row lesson-tools">
                 if shown.has_hint { { button("", tr!("hint"), LessonAction::Hint) } }
                 if shown.has_solution { { button("", tr!("show-me"), LessonAction::ShowSolution) } }
-                { button("quiet", if kind == StepKind::Run { tr!("replay") } else { tr!("restart-step") }, LessonAction::Again) }
+                { button("quiet", again, LessonAction::Again) }
                 <Button action={Action::Lesson(LessonAction::Back)} disabled={index == 0}>{ tr!("back") }</Button>
                 { match shown.kinds.get(index + 1) {
                     Some(StepKind::Run) => button(onward, tr!("run-it"), LessonAction::Next),
                     Some(_) => button(onward, tr!("next"), LessonAction::Next),
                     None => button(onward, tr!("all-lessons"), LessonAction::Leave(View::Lessons)),
                 } }
-                <Button class="quiet square" action={Action::Lesson(LessonAction::Leave(View::Playground))} label={tr!("leave-lesson")}>
+                <Button
+                    class="quiet square"
+                    action={Action::Lesson(LessonAction::Leave(View::Playground))}
+                    label={tr!("leave-lesson")}
+                >
                     { icon(Glyph::Close) }
                 </Button>
             </div>

@@ -41,9 +41,14 @@ pub fn Shelf() -> Html {
                 <div><h2>{ tr!("view-lessons") }</h2>{ hint(tr!("lessons-intro")) }</div>
                 <div class="row">
                     if let Some(title) = current {
-                        <Button class="primary" action={Action::Show(View::Playground)}>{ tr!("lesson-resume", title) }</Button>
+                        <Button class="primary" action={Action::Show(View::Playground)}>
+                            { tr!("lesson-resume", title) }
+                        </Button>
                     }
-                    <FileButton label={tr!("open-lesson")} {onfile} />
+                    <FileButton
+                        label={tr!("open-lesson")}
+                        {onfile}
+                    />
                 </div>
             </header>
             <ol>{ for entries.iter().zip(1..).map(card) }</ol>

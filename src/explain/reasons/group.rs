@@ -1,47 +1,12 @@
-//! Why a broker, a consumer or a partition is as it is. Each reason is a type whose claim a test can check.
+//! Reasons about a group: its coordinator, its consumers, and what it has read.
 
 use crate::kafka::assignor::{Assignor, Reason};
 use crate::kafka::{choices, worded};
-use crate::sim::broker::{Cluster, Span, SpanState, Status};
+use crate::sim::broker::{Cluster, Span, SpanState};
 use crate::sim::consumer::{Consumer, Life};
 use crate::sim::coordinator::{GroupState, Member, Roster};
 use crate::sim::group::Group;
-use crate::sim::{BrokerId, ConsumerId, Fault, OrderBreak, PartitionId, Protocol, RoutedBy, World};
-
-worded! {
-    BrokerState "why-broker" {
-        Healthy,
-        Hung,
-        Slow { ms: u32 },
-        /// It has crashed, and the controller has not missed it.
-        Unnoticed,
-        /// A new process waits for the old one's session to expire.
-        LockedOut,
-        Starting,
-        Fenced,
-        ShutDown,
-        /// It is down, and some of its partitions have no leader.
-        Orphans,
-    }
-}
-
-pub fn broker_state(cluster: &Cluster, id: BrokerId) -> BrokerState {
-    let orphaned = |partition: PartitionId| {
-        let partition = &cluster.partitions[partition];
-        partition.leader.is_none() && partition.replicas.iter().any(|replica| replica.broker == id)
-    };
-    match (cluster.brokers[id].status, cluster.brokers[id].fault) {
-        (Status::Up, Fault::Hang) => BrokerState::Hung,
-        (Status::Up, Fault::Slow(ms)) => BrokerState::Slow { ms },
-        (Status::Up, _) => BrokerState::Healthy,
-        (Status::Silent { .. }, fault) if fault.is_running() => BrokerState::LockedOut,
-        (Status::Silent { .. }, _) => BrokerState::Unnoticed,
-        (Status::Starting { .. }, _) => BrokerState::Starting,
-        (Status::Fenced { .. }, _) if cluster.live_partitions().any(orphaned) => BrokerState::Orphans,
-        (Status::Fenced { crashed: true }, _) => BrokerState::Fenced,
-        (Status::Fenced { crashed: false }, _) => BrokerState::ShutDown,
-    }
-}
+use crate::sim::{ConsumerId, OrderBreak, PartitionId, Protocol, RoutedBy, World};
 
 worded! {
     CoordinatorState "coordinator" {
