@@ -263,7 +263,10 @@ under-replicated = { $count } of { $replicas } in sync
 grid-title = Lag by partition
 grid-scale = Unread:
 grid-letters = Letters are owners.
-grid-healthy = The most that { $group } has unread in one partition is { $count }.
+grid-healthy = { $count ->
+        [0] { $group } has read everything.
+       *[other] No partition has more than { $count } unread by { $group }.
+    }
 grid-lagging = { $count ->
         [one] 1 partition lags
        *[other] { $count } partitions lag

@@ -248,7 +248,10 @@ under-replicated = 同步副本 { $count }/{ $replicas }
 grid-title = 各分区的积压
 grid-scale = 未读：
 grid-letters = 字母表示持有者。
-grid-healthy = { $group } 在单个分区中最多有 { $count } 条未读。
+grid-healthy = { $count ->
+        [0] { $group } 已读完所有消息。
+       *[other] { $group } 在单个分区中最多有 { $count } 条未读。
+    }
 grid-lagging = 积压最多的是 { $count } 个分区：{ $partitions }。
 grid-one-owner = 积压最多的是 { $count } 个分区：{ $partitions }，都由 { $letter }（{ $consumer }）持有。
 grid-unread = { $group } 有 { $count } 个分区无人读取。

@@ -56,7 +56,7 @@ test('a doubtful file waits for the user, whose keys then drive the Playground',
   await shows(page, '.figures', '3records2distinct');
   assert.match(String(await download(page, 'Save as CSV')), /"Doe, John",2,\d+.*\n"'=Roe, Jane",1/);
   await press(page, 'Run in the Playground');
-  await page.locator('.bars [title*="Doe,␣John"]').waitFor();
+  await page.locator('.skew .bars [title*="Doe,␣John"]').waitFor();
   await press(page, 'Share');
   await shows(page, '.warning', 'holds keys from your file');
   await page.getByLabel('Link', { exact: true }).waitFor();

@@ -99,7 +99,14 @@ pub fn partition(sim: &Sim, id: PartitionId) -> Explanation {
         tr!("why-lost", count = partition.lost, records = records.join(", "))
     });
     let brokers = |wanted: fn(&&Replica) -> bool| {
-        list_or_none(partition.replicas.iter().filter(wanted).map(|replica| replica.broker.0.to_string()).collect())
+        list_or_none(
+            partition
+                .replicas
+                .iter()
+                .filter(wanted)
+                .map(|replica| tr!("broker", broker = replica.broker.0).plain())
+                .collect(),
+        )
     };
     let leader = partition.leader.map(|broker| tr!("leader-epoch", broker = broker.0, epoch = partition.leader_epoch));
     let row = |offset: i64| {

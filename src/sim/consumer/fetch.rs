@@ -19,8 +19,10 @@ impl Client<'_> {
             (self.process.claims.len(), self.process.next_claim, self.settings.max_poll_records);
         let mut fetched = 0;
         self.world.effort += claims as u64 / 16;
-        for turn in 0..claims {
-            let place = (first.min(claims) + turn) % claims;
+        let mut next = first;
+        for _ in 0..claims {
+            let place = if next < claims { next } else { 0 };
+            next = place + 1;
             let claim = self.process.claims[place];
             // Most partitions have nothing new.
             if matches!(claim.position, Position::At(at) if at == self.world.cluster.partitions[claim.partition].high_watermark)
