@@ -36,27 +36,36 @@ const sha256 = (content) => createHash('sha256').update(content).digest('base64'
 /** The site's files by path. @type {Map<string, string | Buffer>} */
 const site = new Map();
 
-/** Returns the module's glue, which defines `<name>Module`. @param {string} name */
-async function wasm(name) {
-  const built = `${target}/${name === 'keys' && profile === 'release' ? 'worker' : profile}`;
-  const out = `${built}/bound`;
-  const global = ['--no-modules-global', `${name}Module`];
-  await run('wasm-bindgen', [
-    '--target',
-    'no-modules',
-    ...global,
-    '--no-typescript',
-    '--out-dir',
-    out,
-    `${built}/${name}.wasm`,
-  ]);
-  const module = `${out}/${name}_bg.wasm`;
+/** @param {string} name */
+const built = (name) => `${target}/${name === 'keys' && profile === 'release' ? 'worker' : profile}/${name}`;
+
+/** @param {string} name @param {string} module @param {string[]} passes */
+async function addModule(name, module, passes) {
   if (profile === 'release') {
-    await run('wasm-opt', [...(name === 'page' ? SMALLEST : ['-O3']), module, '-o', module]);
+    await run('wasm-opt', [...passes, module, '-o', module]);
     await run('wasm-opt', ['--strip-debug', '--strip-producers', module, '-o', module]);
   }
   site.set(`${name}.wasm`, await readFile(module));
+}
+
+/** Returns the module's glue, which defines `<name>Module`. @param {string} name */
+async function wasm(name) {
+  const [out, global] = [`${built(name)}.bound`, ['--no-modules-global', `${name}Module`]];
+  await run('wasm-bindgen', ['--target', 'no-modules', ...global, '--out-dir', out, `${built(name)}.wasm`]);
+  await addModule(name, `${out}/${name}_bg.wasm`, ['-O3']);
   return text(`${out}/${name}.js`);
+}
+
+/** The same for the page, which is split in two. Its glue gets the second part from `fetchPart`. */
+async function pageWasm() {
+  const out = `${built('page')}.bound`;
+  await run('wasm-split-cli', [`${built('page')}.wasm`, out, '--out-name', 'page']);
+  await run('wasm-bindgen', ['--target', 'web', '--keep-lld-exports', '--out-dir', out, `${out}/page.wasm`]);
+  await addModule('views', `${out}/split_views.wasm`, ['-Oz']);
+  await addModule('page', `${out}/page_bg.wasm`, SMALLEST);
+  const define = { fetch: 'fetchPart', 'import.meta.url': '"file:///"' };
+  const options = { bundle: true, globalName: 'pageModule', define };
+  return (await build({ entryPoints: [`${out}/page.js`], ...options, write: false })).outputFiles[0].text;
 }
 
 /** @param {string} folder */
@@ -66,15 +75,15 @@ async function copy(folder) {
   }
 }
 
-const [page, patterns, keys] = await Promise.all(['page', 'patterns', 'keys'].map(wasm));
+const [page, patterns, keys] = await Promise.all([pageWasm(), wasm('patterns'), wasm('keys')]);
 await Promise.all(['examples', 'lessons', 'locales'].map(copy));
 site.set('keys.js', keys + (await text('src/ui/browser/worker.js')));
 
-/** @type {{name: string, start: boolean}[]} */
+/** @type {{name: string}[]} */
 const lessons = JSON.parse(String(site.get('lessons/index.json')));
 const shelf = lessons.map((entry) => {
-  const { title, summary } = JSON.parse(String(site.get(`lessons/${entry.name}.json`)));
-  return { ...entry, title, summary };
+  const { title, summary, steps } = JSON.parse(String(site.get(`lessons/${entry.name}.json`)));
+  return { ...entry, title, summary, steps: steps.length };
 });
 site.set('lessons/index.json', JSON.stringify(shelf));
 
@@ -83,7 +92,7 @@ const bundle = async (contents, define = {}) =>
   (await build({ stdin: { contents }, bundle: true, minify: true, write: false, define })).outputFiles[0].text;
 
 const catalogues = [...site.keys()].filter((path) => path.endsWith('.ftl'));
-const code = ['page.wasm', 'patterns.wasm', 'keys.wasm', 'keys.js', ...catalogues];
+const code = ['page.wasm', 'views.wasm', 'patterns.wasm', 'keys.wasm', 'keys.js', ...catalogues];
 const integrity = Object.fromEntries(code.map((path) => [path, `sha256-${sha256(site.get(path) ?? '')}`]));
 const host = [page, patterns, await text('src/ui/browser/host.js')].join('\n');
 const script = await bundle(host, { INTEGRITY: JSON.stringify(integrity) });

@@ -5,11 +5,12 @@ use crate::scenario::Session;
 use crate::sim::producer::Producer;
 use crate::sim::{Command, KeySource, Send, Sim, TopicId};
 use crate::words::{Text, tr};
+use serde::{Deserialize, Serialize};
 
 /// How far back the script is searched for a producer's last record.
 const COMMANDS_SEARCHED: usize = 200;
 
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Draft {
     /// A name that no topic has means the first topic.
     pub topic: String,

@@ -28,12 +28,14 @@ choices! {
 pub struct Room {
     pub width: f32,
     pub height: f32,
+    /// What does not fit makes the page longer, as on a phone outside lessons.
+    pub grows: bool,
 }
 
 impl Default for Room {
     /// The stage on a laptop.
     fn default() -> Self {
-        Self { width: 94.0, height: 38.0 }
+        Self { width: 94.0, height: 38.0, grows: false }
     }
 }
 
@@ -115,7 +117,7 @@ pub fn short_name(cluster: &Cluster, id: PartitionId) -> String {
 
 choices! {
     /// What sets a record apart.
-    Trait { Read, Uncommitted, Skipped, Again, Locked, Stamped, Working, Overtook, Late, Lost }
+    Trait { Read, Uncommitted, Skipped, Again, Locked, Stamped, InHand, Overtook, Late, Lost }
 }
 
 /// A record: its key over its value or, if it has none to show, its offset.

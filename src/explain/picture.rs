@@ -39,26 +39,31 @@ pub struct Flight<'a> {
     pub progress: f32,
 }
 
+/// The moment that the picture shows. A lesson stops the clock, but lets whatever is in the air land.
+pub fn moment(sim: &Sim, has_landed: bool) -> Time {
+    if has_landed { sim.now() + HANDOVER.max(HOP + HOP) } else { sim.now() }
+}
+
 /// The end of the log, counting only records that have landed.
-pub fn shown_end(sim: &Sim, partition: PartitionId) -> i64 {
-    sim.world.cluster.partitions[partition].log.search(|record| record.appended + HOP <= sim.world.now)
+pub fn shown_end(sim: &Sim, at: Time, partition: PartitionId) -> i64 {
+    sim.world.cluster.partitions[partition].log.search(|record| record.appended + HOP <= at)
 }
 
 /// The group's marker: its next record, counting only records that have left the lane.
-pub fn shown_next(sim: &Sim, group: GroupId, partition: PartitionId) -> i64 {
+pub fn shown_next(sim: &Sim, at: Time, group: GroupId, partition: PartitionId) -> i64 {
     let start = sim.world.cluster.partitions[partition].log.start;
     let Some(cursor) = sim.groups[group].progress.cursor(partition) else { return start };
-    let waiting = cursor.deliveries.iter().rev().take_while(|delivery| delivery.at + HOP > sim.world.now);
+    let waiting = cursor.deliveries.iter().rev().take_while(|delivery| delivery.at + HOP > at);
     let first = waiting.last().map_or(cursor.next, |delivery| delivery.offsets.start);
-    first.min(cursor.next).min(shown_end(sim, partition)).max(start)
+    first.min(cursor.next).min(shown_end(sim, at, partition)).max(start)
 }
 
 /// Each consumer's count of processed records, counting only those that have reached it.
-pub fn shown_processed(sim: &Sim, group: GroupId) -> Vec<u64> {
+pub fn shown_processed(sim: &Sim, at: Time, group: GroupId) -> Vec<u64> {
     let group = &sim.groups[group];
     let mut counts: Vec<u64> = group.consumers.iter().map(|c| c.processed + u64::from(c.is_processing())).collect();
     for (_, cursor) in group.progress.cursors.iter() {
-        for delivery in cursor.deliveries.iter().rev().take_while(|d| d.at + HOP + HOP > sim.world.now) {
+        for delivery in cursor.deliveries.iter().rev().take_while(|d| d.at + HOP + HOP > at) {
             let count = &mut counts[delivery.consumer];
             *count = count.saturating_sub((delivery.offsets.end - delivery.offsets.start) as u64);
         }
@@ -78,7 +83,8 @@ pub fn for_each_flight<'a>(sim: &'a Sim, mut visit: impl FnMut(Flight<'a>)) {
     let sampled = |from: i64, to: i64| ((from + stride - 1) / stride * stride..to).step_by(stride as usize);
     for partition in cluster.live_partitions() {
         let log = &cluster.partitions[partition].log;
-        for (offset, record) in sampled(shown_end(sim, partition), log.end).filter_map(|o| Some((o, log.get(o)?))) {
+        for (offset, record) in sampled(shown_end(sim, now, partition), log.end).filter_map(|o| Some((o, log.get(o)?)))
+        {
             let (leg, progress) = (Leg::ToLog(record.producer), since(record.appended));
             visit(Flight { leg, partition, offset, record: Some(record), progress });
         }

@@ -42,6 +42,18 @@ impl Subject {
             .or(broker.map(|(_, number)| Self::Broker(BrokerId::new(number))))
     }
 
+    /// The name by which [`named`](Self::named) finds it, or the thing that it belongs to.
+    pub fn name(self, sim: &Sim) -> Option<String> {
+        let cluster = &sim.world.cluster;
+        let broker = if let Self::Broker(id) = self { Some(format!("broker-{}", id.0)) } else { None };
+        (self.consumer().map(|(group, id)| sim.groups[group].consumers[id].name.clone()))
+            .or(self.group().map(|id| sim.groups[id].name.clone()))
+            .or(self.producer().map(|id| sim.producers[id].name.clone()))
+            .or(self.partition().map(|id| cluster.list(&[id])))
+            .or(self.topic().map(|id| cluster.topics[id].name.clone()))
+            .or(broker)
+    }
+
     pub fn producer(self) -> Option<ProducerId> {
         match self {
             Self::Producer(id) | Self::Traffic(id) | Self::Table(id) | Self::Receipt(id, _) => Some(id),

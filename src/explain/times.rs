@@ -1,6 +1,6 @@
 //! Moments and durations as they are shown.
 
-use crate::sim::Time;
+use crate::sim::{EPOCH_MS, Time};
 use crate::words::{Text, tr};
 
 /// `01:02.3`, with hours once there are any.
@@ -21,5 +21,15 @@ pub fn duration(time: Time) -> Text {
     match time.as_ms() {
         ms @ ..100.0 => tr!("milliseconds", ms = (ms * 10.0).round() / 10.0),
         ms => tr!("seconds", seconds = (ms / 100.0).round() / 10.0),
+    }
+}
+
+/// On the run's own clock, unless it is nowhere near.
+pub fn timestamp(ms: i64) -> String {
+    match ms.saturating_sub(EPOCH_MS) {
+        since @ -86_400_000..86_400_000 => {
+            format!("{}{}", if since < 0 { "−" } else { "" }, clock(Time::ms(since.abs())))
+        }
+        _ => ms.to_string(),
     }
 }

@@ -1,10 +1,11 @@
-//! Measures (`idle billing`) and checks (`idle billing == 0`). `docs/lessons.md` lists them.
+//! Measures, such as `idle billing`. `docs/lessons.md` lists them.
 
 use crate::analysis::{Skew, weights_on};
 use crate::kafka::json;
 use crate::kafka::{Client, choices};
 use crate::sim::group::Group;
-use crate::sim::{Fault, Record, Settings, Sim, TopicId};
+use crate::sim::producer::Producer;
+use crate::sim::{Acks, Fault, Record, RoutedBy, Settings, Sim, TopicId};
 
 #[derive(Clone, Debug, PartialEq, PartialOrd)]
 pub enum Value {
@@ -21,88 +22,49 @@ impl std::fmt::Display for Value {
     }
 }
 
+/// Producers are compared on this many keys.
+const SAMPLE_KEYS: u32 = 100;
+
 choices! {
     Measure {
-        Seconds, Keyed, Share, Topics, Partitions, Records, Sizes, Size, Used, Busiest, Falls, Lost, Leader,
-        Skew, Empty, EmptyList, SplitKeys, Targets, PartitionOf, Landed, Displaced, MovedKeys,
-        Sent, Acked, Failed, Blocked, Faults, HealthyRate, Setting,
+        Seconds, Topics, Partitions, Records, Keyed, Sizes, Size, Smallest, ToFill, Used, Busiest, Landed, Steady,
+        Displaced, Falls, Rising, Writers, Keys, Share, Skew, Empty, EmptyList, SplitKeys, Targets, PartitionOf,
+        MovedKeys, Disagree, Sent, Acked, Failed, Blocked, WeakAcks, Faults, HealthyRate, Leader, Failovers, Lost, Setting,
         Groups, Covering, Consumers, Working, Idle, Unread, Lag, Processed, Twice, Skipped, Reordered,
         Rebalances, Moved, Paused, SecondsUnread, Evictions, Archived, Returns, Owns, Assignment, Subscription,
     }
 }
 
-const OPERATORS: [&str; 6] = [" == ", " != ", " <= ", " >= ", " < ", " > "];
+impl Measure {
+    pub fn needs_argument(self) -> bool {
+        use Measure::*;
+        let of_key = matches!(self, Landed | Steady | Share | Targets | PartitionOf);
+        let of_number = matches!(self, Size | ToFill | Writers | MovedKeys | HealthyRate | Leader);
+        of_key || of_number || matches!(self, Setting | Owns | Assignment | Subscription)
+    }
 
-fn split_check(check: &str) -> Option<(&str, &str, &str)> {
-    OPERATORS
-        .into_iter()
-        .find_map(|operator| check.split_once(operator).map(|(left, right)| (left, operator.trim(), right)))
+    /// It is a number, and says something by itself.
+    pub fn is_simple(self) -> bool {
+        !self.needs_argument() && !matches!(self, Self::Sizes | Self::EmptyList)
+    }
+
+    /// Short of deleting what it counts.
+    pub(super) fn only_grows(self) -> bool {
+        use Measure::*;
+        let of_topic = matches!(self, Partitions | Records | Keyed | Size | ToFill | Used | Displaced | Lost);
+        let of_groups = matches!(self, Twice | Skipped | Reordered | Rebalances | Evictions | Archived);
+        of_topic || of_groups || matches!(self, Seconds | Sent | Acked | Failed)
+    }
 }
 
-fn literal(text: &str) -> Option<Value> {
+pub(super) fn literal(text: &str) -> Option<Value> {
     let quoted = text.strip_prefix('\'').and_then(|text| text.strip_suffix('\''));
     quoted.map(|text| Value::Text(text.into())).or_else(|| json::from_str(text).ok().map(Value::Number))
 }
 
-fn parse(text: &str) -> Option<(Measure, Vec<&str>)> {
+pub(super) fn of(sim: &Sim, text: &str) -> Option<Value> {
     let mut words = text.split(' ');
-    Some((words.next()?.parse().ok()?, words.collect()))
-}
-
-pub fn is_valid(check: &str) -> bool {
-    let valid = |side: &str| literal(side).is_some() || parse(side.trim_start_matches("new ")).is_some();
-    split_check(check).is_some_and(|(left, _, right)| valid(left) && valid(right))
-}
-
-/// Judges a check by these values of its measures.
-pub fn holds(check: &str, measure: impl Fn(&str) -> Option<Value>) -> bool {
-    let value = |side: &str| literal(side).or_else(|| measure(side));
-    let sides = split_check(check).and_then(|(left, operator, right)| Some((value(left)?, operator, value(right)?)));
-    sides.is_some_and(|(left, operator, right)| match operator {
-        "==" => left == right,
-        "!=" => left != right,
-        "<=" => left <= right,
-        ">=" => left >= right,
-        "<" => left < right,
-        _ => left > right,
-    })
-}
-
-/// The simulation now, and as it was when the step began.
-pub struct Reading<'a> {
-    pub now: &'a Sim,
-    pub start: &'a Sim,
-}
-
-impl Reading<'_> {
-    /// `None` where the measure is unknown, or names something that is not there.
-    pub fn value(&self, text: &str) -> Option<Value> {
-        match text.strip_prefix("new ").map(|text| (measure(self.now, text), measure(self.start, text))) {
-            Some((Some(Value::Number(now)), Some(Value::Number(start)))) => Some(Value::Number(now - start)),
-            Some((now, _)) => now,
-            None => literal(text).or_else(|| measure(self.now, text)),
-        }
-    }
-
-    pub fn holds(&self, check: &str) -> bool {
-        holds(check, |measure| self.value(measure))
-    }
-
-    /// Replaces each measure in braces. Other braces are left as they are.
-    pub fn fill(&self, text: &str) -> String {
-        let mut parts = text.split('{');
-        let first = parts.next().unwrap_or_default().to_owned();
-        parts.fold(first, |filled, part| {
-            match part.split_once('}').and_then(|(name, rest)| Some((self.value(name)?, rest))) {
-                Some((value, rest)) => format!("{filled}{value}{rest}"),
-                None => format!("{filled}{{{part}"),
-            }
-        })
-    }
-}
-
-fn measure(sim: &Sim, text: &str) -> Option<Value> {
-    let (measure, arguments) = parse(text)?;
+    let (measure, arguments): (Measure, Vec<&str>) = (words.next()?.parse().ok()?, words.collect());
     let (world, cluster, total) = (&sim.world, &sim.world.cluster, &sim.world.meter.total);
     let first = arguments.first().copied();
     let number = || first?.parse::<usize>().ok();
@@ -119,6 +81,35 @@ fn measure(sim: &Sim, text: &str) -> Option<Value> {
         Measure::Records => partitions().map(|p| p.log.end).sum::<i64>() as f64,
         Measure::Sizes => return list(partitions().map(|p| p.log.end).collect()),
         Measure::Size => partitions().nth(number()?)?.log.end as f64,
+        Measure::Smallest => partitions().map(|p| p.log.end).min()? as f64,
+        Measure::ToFill => partitions().map(|p| Some(count(number()?).max(p.log.end as f64))).sum::<Option<f64>>()?,
+        Measure::Steady => {
+            let of_key = records().filter(|(_, record)| world.texts.text(record.key).as_deref() == first);
+            let of_key = newest_first(of_key.collect());
+            let is_kept = |(number, record): &&(u32, &Record)| {
+                *number == of_key[0].0 && !matches!(record.route.by, RoutedBy::Spread(_) | RoutedBy::Split)
+            };
+            count(of_key.iter().take_while(is_kept).count())
+        }
+        Measure::Rising => {
+            let all = newest_first(records().collect());
+            count(all.chunk_by(|newer, older| newer.1.timestamp >= older.1.timestamp).next().map_or(0, <[_]>::len))
+        }
+        Measure::Writers => {
+            let (all, last) = (newest_first(records().collect()), number()?);
+            let wrote = |producer: &&Producer| all.iter().take(last).any(|(_, record)| record.producer == producer.id);
+            count(sim.producers.iter().filter(wrote).count())
+        }
+        Measure::Keys => count(weights_on(sim, topic_id).count()),
+        Measure::Disagree => {
+            let differs = |key: &u32| {
+                let of = |producer| targets_of(sim, topic_id, producer, Some(&key.to_string()));
+                let all: Vec<_> = sim.live_producers().map(of).collect();
+                all.len() < 2 || all.iter().any(|own| *own != all[0] || own.as_ref().is_none_or(|own| own.len() > 1))
+            };
+            count((0..SAMPLE_KEYS).filter(differs).count())
+        }
+        Measure::WeakAcks => count(sim.live_producers().filter(|producer| producer.settings.acks != Acks::All).count()),
         Measure::Used => count(partitions().filter(|p| p.log.end > 0).count()),
         Measure::Busiest => partitions().max_by_key(|p| p.log.end)?.number.into(),
         Measure::Falls => {
@@ -138,6 +129,9 @@ fn measure(sim: &Sim, text: &str) -> Option<Value> {
         }
         Measure::Lost => partitions().map(|p| p.lost).sum::<i64>() as f64,
         Measure::Leader => partitions().nth(number()?)?.leader.map_or(-1.0, |broker| broker.0.into()),
+        Measure::Failovers => {
+            count(partitions().filter(|p| p.leader.is_some_and(|leader| leader != p.replicas[0].broker)).count())
+        }
         Measure::Skew => Skew::expected(sim, topic_id).ratio(),
         Measure::Empty => Skew::expected(sim, topic_id).empty.into(),
         Measure::EmptyList => {
@@ -220,10 +214,21 @@ fn measure(sim: &Sim, text: &str) -> Option<Value> {
     }))
 }
 
+/// Records with their partitions. Those that were stored in the same instant keep their order in the log.
+fn newest_first(mut records: Vec<(u32, &Record)>) -> Vec<(u32, &Record)> {
+    records.sort_by_cached_key(|(_, record)| record.appended.0);
+    records.reverse();
+    records
+}
+
 /// The partitions that a key's records go to, from the named producer or else the first.
 fn targets(sim: &Sim, topic: TopicId, arguments: &[&str]) -> Option<Vec<u32>> {
     let producer = sim.live_producers().find(|producer| arguments.get(1).is_none_or(|&name| producer.name == name))?;
-    let key = arguments.first().map(|key| producer.settings.serializer.bytes(key)).transpose().ok()?;
+    targets_of(sim, topic, producer, arguments.first().copied())
+}
+
+fn targets_of(sim: &Sim, topic: TopicId, producer: &Producer, key: Option<&str>) -> Option<Vec<u32>> {
+    let key = key.map(|key| producer.settings.serializer.bytes(key)).transpose().ok()?;
     let decision = producer.routing().decide(key.as_deref());
     Some(decision.targets(&producer.categories.table, producer.known_partitions(topic, &sim.world)))
 }

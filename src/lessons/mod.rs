@@ -1,23 +1,27 @@
-//! Lessons: a scenario and steps that predict, run, explain and challenge. Start with [`Lesson`]; `measure` is the
-//! small language in which a lesson reads the simulation.
+//! Lessons: a scenario and steps that predict, run, explain and challenge. Start with [`Lesson`]. Measures and
+//! checks are the small language in which a lesson reads the simulation, and [`making`] records one from a run.
 
+mod check;
+pub mod making;
 mod measure;
+mod step;
+mod telling;
 
-pub use measure::{Reading, Value, holds};
+pub use check::{Check, Missing, Reading, Relation, holds};
+pub use measure::{Measure, Value};
+pub use step::{Choice, Part, Step, StepKind};
+pub use telling::{Offered, Standing, Telling};
 
-use crate::explain::close_up::Lens;
-use crate::explain::marks::Colouring;
-use crate::kafka::choices;
-use crate::scenario::{Scenario, ScenarioError, Timed, migration, read_versioned};
+use crate::scenario::{Scenario, ScenarioError, Timed, migration, read_versioned, to_json};
 use crate::sim::Time;
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 
 pub const VERSION: u32 = 2;
-const MOST_STEPS: usize = 100;
+pub const MOST_STEPS: usize = 100;
 
 /// Text by language tag. Measures in braces are replaced by their values.
-#[derive(Clone, Debug, Default, PartialEq, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Text(pub BTreeMap<String, String>);
 
 impl Text {
@@ -25,65 +29,25 @@ impl Text {
     pub fn get(&self, language: &str) -> &str {
         self.0.get(language).or(self.0.get("en")).or(self.0.values().next()).map_or("", String::as_str)
     }
+
+    pub fn set(&mut self, language: &str, text: String) {
+        self.0.insert(language.into(), text);
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.0.values().all(|text| text.trim().is_empty())
+    }
 }
 
-#[derive(Clone, Debug, PartialEq, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Lesson {
     pub version: u32,
     pub title: Text,
-    #[serde(default)]
+    #[serde(default, skip_serializing_if = "Text::is_empty")]
     pub summary: Text,
     pub scenario: Scenario,
     pub steps: Vec<Step>,
-}
-
-choices! {
-    StepKind { Predict, Run, Explain, Challenge }
-}
-
-#[derive(Clone, Debug, PartialEq, Deserialize)]
-#[serde(deny_unknown_fields)]
-pub struct Step {
-    pub kind: StepKind,
-    pub text: Text,
-    /// The name of what to highlight, and of the chart to open.
-    pub focus: Option<String>,
-    pub chart: Option<String>,
-    #[serde(default)]
-    pub view: Lens,
-    #[serde(default)]
-    pub colour: Colouring,
-    /// Starts afresh from this scenario.
-    pub scenario: Option<Scenario>,
-    /// What a run does, timed from the step's start.
-    #[serde(default)]
-    pub commands: Vec<Timed>,
-    /// How long a run, or a challenge's solution, takes, and how fast it is played.
-    #[serde(default)]
-    pub ms: Time,
-    pub speed: Option<f64>,
-    #[serde(default)]
-    pub choices: Vec<Choice>,
-    #[serde(default)]
-    pub goal: Vec<String>,
-    #[serde(default)]
-    pub hints: Vec<Text>,
-    #[serde(default)]
-    pub solution: Vec<Timed>,
-    /// A plausible answer that must not meet the goal.
-    #[serde(default)]
-    pub wrong: Vec<Timed>,
-    /// Shown once the challenge is met.
-    pub done: Option<Text>,
-}
-
-#[derive(Clone, Debug, PartialEq, Deserialize)]
-#[serde(deny_unknown_fields)]
-pub struct Choice {
-    pub text: Text,
-    /// The check that makes this the right answer.
-    pub when: String,
 }
 
 impl Lesson {
@@ -96,23 +60,19 @@ impl Lesson {
         if !(1..=MOST_STEPS).contains(&lesson.steps.len()) {
             return Err(ScenarioError::StepCount { limit: MOST_STEPS });
         }
-        for (number, step) in (1..).zip(&lesson.steps) {
-            let times = [&step.commands, &step.solution, &step.wrong].into_iter().flatten().map(|timed| timed.0);
-            if !times.chain([step.ms]).all(|at| (Time::ZERO..=step.ms.min(Time::LIMIT)).contains(&at)) {
-                return Err(ScenarioError::StepTime { number });
-            }
-            let checks = step.goal.iter().chain(step.choices.iter().map(|choice| &choice.when));
-            if let Some(check) = checks.into_iter().find(|check| !measure::is_valid(check)) {
-                return Err(ScenarioError::StepCheck { number, check: check.clone() });
-            }
-        }
+        (1..).zip(&lesson.steps).try_for_each(|(number, step)| step.validate(number))?;
         Ok(lesson)
     }
 
-    /// The scripted run, opening at the start of a step, with `next` as what happens from there.
+    pub fn to_json(&self) -> String {
+        to_json(self)
+    }
+
+    /// The scripted run, opening at the start of a step or after the last, with `next` as what happens from there.
     pub fn scenario_at(&self, step: usize, next: &[Timed]) -> Scenario {
-        let fresh = self.steps[..=step].iter().rposition(|step| step.scenario.is_some()).unwrap_or(0);
-        let mut scenario = self.steps[fresh].scenario.clone().unwrap_or_else(|| self.scenario.clone());
+        let afresh = self.steps.iter().take(step + 1).rposition(|step| step.scenario.is_some());
+        let own = afresh.and_then(|fresh| self.steps[fresh].scenario.as_ref());
+        let (fresh, mut scenario) = (afresh.unwrap_or(0), own.unwrap_or(&self.scenario).clone());
         let append = |scenario: &mut Scenario, commands: &[Timed]| {
             let start = scenario.at_ms.clamp(Time::ZERO, Time::LIMIT);
             scenario.commands.extend(commands.iter().map(|Timed(at, command)| Timed(start + *at, command.clone())));
@@ -132,16 +92,5 @@ impl Lesson {
         let question = kinds(0..step).rposition(|kind| kind != StepKind::Run)?;
         let reveals = self.steps[question].kind == StepKind::Predict && self.steps[step].kind == StepKind::Explain;
         reveals.then_some(question)
-    }
-}
-
-impl Step {
-    pub fn right_choice(&self, reading: &Reading) -> Option<usize> {
-        self.choices.iter().position(|choice| reading.holds(&choice.when))
-    }
-
-    /// Whether the challenge's goal is reached. One that has choices must then be answered too.
-    pub fn is_met(&self, reading: &Reading) -> bool {
-        self.goal.iter().all(|check| reading.holds(check))
     }
 }

@@ -1,12 +1,14 @@
 //! The saved form of a run: a set-up, a seed and timed commands. Start with [`Scenario`], then [`Session`], which
 //! plays one with rewind and undo.
 
+mod address;
 pub mod link;
 pub mod migration;
 mod run;
 mod session;
 mod timeline;
 
+pub use address::Address;
 pub use run::{Run, SetUp};
 pub use session::Session;
 
@@ -58,6 +60,7 @@ worded! {
         StepCount { limit: usize },
         StepTime { number: usize },
         StepCheck { number: usize, check: String },
+        StepShows { number: usize, name: String },
         TooManyCommands { limit: usize },
         BadTime { number: usize },
         TooLong,
@@ -104,7 +107,7 @@ pub fn read_versioned<T: DeserializeOwned>(
     json::from_value(value).map_err(|json| ScenarioError::Invalid { json })
 }
 
-fn to_json(value: &(impl Serialize + ?Sized)) -> String {
+pub(crate) fn to_json(value: &(impl Serialize + ?Sized)) -> String {
     // Escaped, since the page takes a literal U+FFFD in a file for a wrong encoding.
     serde_json::to_string(value).unwrap_or_default().replace('\u{fffd}', r"\ufffd")
 }
@@ -140,7 +143,7 @@ impl Scenario {
         Self { at_ms: Time::LIMIT - Time::TICK, imported_keys: true, ..self.clone() }.to_json().len()
     }
 
-    fn without_commands(&self) -> Self {
+    pub(crate) fn without_commands(&self) -> Self {
         Self { commands: Vec::new(), at_ms: Time::ZERO, ..self.clone() }
     }
 

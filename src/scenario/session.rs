@@ -16,6 +16,7 @@ const SLICE: u64 = 10_000;
 #[derive(Clone)]
 struct Version {
     set_up: Rc<Scenario>,
+    story: Rc<[Timed]>,
     /// How many commands the two have in common, and the ones that follow here.
     shared: usize,
     commands: Vec<Timed>,
@@ -30,6 +31,8 @@ struct Version {
 pub struct Session {
     set_up: Rc<Scenario>,
     commands: Vec<Timed>,
+    /// The commands that are told to the user, and so come whatever is done before them.
+    story: Rc<[Timed]>,
     run: Run,
     timeline: Timeline,
     matcher: Matcher,
@@ -38,7 +41,6 @@ pub struct Session {
     /// The furthest moment seen.
     end: Time,
     saved_bytes: usize,
-    acted: bool,
     undo: Vec<Version>,
     redo: Vec<Version>,
 }
@@ -60,8 +62,8 @@ impl Session {
             end: scenario.at_ms,
             saved_bytes: scenario.saved_bytes(),
             set_up: Rc::new(scenario.without_commands()),
+            story: scenario.commands.iter().filter(|timed| timed.0 > scenario.at_ms).cloned().collect(),
             commands: scenario.commands,
-            acted: false,
             undo: Vec::new(),
             redo: Vec::new(),
         }
@@ -79,6 +81,15 @@ impl Session {
 
     pub fn commands(&self) -> &[Timed] {
         &self.commands
+    }
+
+    /// At first, the commands that were still to come when the scenario opened.
+    pub fn story(&self) -> Rc<[Timed]> {
+        self.story.clone()
+    }
+
+    pub fn set_story(&mut self, story: Rc<[Timed]>) {
+        self.story = story;
     }
 
     /// The run as it would be saved, opening at the present moment.
@@ -157,21 +168,22 @@ impl Session {
         self.advance(u64::MAX)
     }
 
-    /// Applies commands now, as one step of undo: all of them or, if one is refused, none. Acting in the past drops
-    /// the future, which undo brings back.
-    pub fn act(&mut self, commands: &[Command]) -> Result<(), ScenarioError> {
+    /// Applies commands now, as one step of undo: all of them or, if one is refused, none. Of what was to come, only
+    /// the story goes on. Says whether anything was dropped, which undo brings back.
+    pub fn act(&mut self, commands: &[Command]) -> Result<bool, ScenarioError> {
         if self.has_future() && !self.has_arrived() {
             return Err(ScenarioError::Replaying);
         }
-        if self.run.applied + commands.len() > MAX_COMMANDS {
-            return Err(ScenarioError::TooManyCommands { limit: MAX_COMMANDS });
-        }
         let now = self.sim().now();
         let timed: Vec<Timed> = commands.iter().map(|command| Timed(now, Rc::new(command.clone()))).collect();
+        let mut story = self.story[self.story.partition_point(|timed| timed.0 <= now)..].to_vec();
+        if self.run.applied + commands.len() + story.len() > MAX_COMMANDS {
+            return Err(ScenarioError::TooManyCommands { limit: MAX_COMMANDS });
+        }
         // A list's brackets stand for the commas around it.
         let size = |commands: &[Timed]| to_json(commands).len() - 1;
         let dropped_bytes = size(&self.commands[self.run.applied..]);
-        let saved_bytes = (self.saved_bytes + size(&timed) + 1).saturating_sub(dropped_bytes);
+        let saved_bytes = (self.saved_bytes + size(&timed) + size(&story)).saturating_sub(dropped_bytes);
         check_size(saved_bytes)?;
         let before = (commands.len() > 1).then(|| self.run.sim.clone());
         if let Err(refusal) = commands.iter().try_for_each(|command| self.run.sim.apply(command)) {
@@ -180,24 +192,29 @@ impl Session {
             }
             return Err(ScenarioError::Refused { refusal });
         }
+        if !story.is_empty() && !commands.iter().all(Command::only_sends) {
+            // Left in, a command about something that is gone would keep the saved run from opening.
+            let mut later = self.run.sim.clone();
+            story.retain(|timed| later.apply(&timed.1).err().is_none_or(|refusal| refusal.is_of_the_moment()));
+        }
+        let drops = self.commands.len() - self.run.applied > story.len();
         self.halt();
         self.remember(self.run.applied, dropped_bytes);
         self.commands.extend(timed);
         self.run.applied = self.commands.len();
+        self.commands.extend_from_slice(&story);
+        if drops {
+            self.story = self.story.iter().take_while(|timed| timed.0 <= now).cloned().chain(story).collect();
+        }
         self.timeline.fork(now);
-        (self.end, self.saved_bytes, self.acted) = (now, saved_bytes, true);
-        Ok(())
+        (self.end, self.saved_bytes) = (now, saved_bytes);
+        Ok(drops)
     }
 
     /// Replaces this run with another, as one step of undo.
     pub fn replace(&mut self, other: Self) {
         self.remember(0, self.saved_bytes);
         *self = Self { undo: std::mem::take(&mut self.undo), ..other };
-    }
-
-    /// Whether a command has been issued since it was opened.
-    pub fn has_acted(&self) -> bool {
-        self.acted
     }
 
     pub fn forget_history(&mut self) {
@@ -228,8 +245,9 @@ impl Session {
 
     /// The present version, which takes the commands after the first `shared` with it.
     fn split_off(&mut self, shared: usize, own_bytes: usize) -> Version {
-        let (set_up, commands) = (self.set_up.clone(), self.commands.split_off(shared));
-        Version { set_up, shared, commands, at: self.target, end: self.end, saved_bytes: self.saved_bytes, own_bytes }
+        let (set_up, story, commands) = (self.set_up.clone(), self.story(), self.commands.split_off(shared));
+        let (at, end, saved_bytes) = (self.target, self.end, self.saved_bytes);
+        Version { set_up, story, shared, commands, at, end, saved_bytes, own_bytes }
     }
 
     fn remember(&mut self, shared: usize, own_bytes: usize) {
@@ -243,7 +261,8 @@ impl Session {
     }
 
     /// Returns the version that it leaves. Snapshots from before the two runs part are kept.
-    fn restore(&mut self, Version { set_up, shared, commands, at, end, saved_bytes, own_bytes }: Version) -> Version {
+    fn restore(&mut self, version: Version) -> Version {
+        let Version { set_up, story, shared, commands, at, end, saved_bytes, own_bytes } = version;
         let left = self.split_off(shared, own_bytes);
         if set_up == left.set_up {
             let alike = commands.iter().zip(&left.commands).take_while(|(a, b)| a == b).count();
@@ -254,7 +273,7 @@ impl Session {
         }
         self.commands.extend(commands);
         (self.run, self.target, self.end) = (self.timeline.before(at).clone(), at, end);
-        (self.set_up, self.saved_bytes) = (set_up, saved_bytes);
+        (self.set_up, self.story, self.saved_bytes) = (set_up, story, saved_bytes);
         left
     }
 }

@@ -321,6 +321,11 @@ impl Command {
         }
     }
 
+    /// It takes nothing away that a later command could be about.
+    pub fn only_sends(&self) -> bool {
+        matches!(self, Self::Send(_) | Self::Burst { .. })
+    }
+
     pub fn is_fault(&self) -> bool {
         match self {
             Self::Broker { fault, .. } => *fault != Fault::None,

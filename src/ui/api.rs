@@ -1,14 +1,14 @@
 //! The script API, `window.partitionLab`: JSON in, JSON out, over the code that the page itself uses.
 
 use super::browser::{host, worker};
-use super::state::{Arrival, Store, clock, opening};
+use super::state::{Arrival, State, Store, clock, opening};
 use crate::explain::picture;
 use crate::kafka::Worded;
 use crate::kafka::assignor::{self, Assignor, Request};
 use crate::kafka::json;
 use crate::kafka::{Client, MAX_PARTITIONS, Serializer};
 use crate::scenario::Scenario;
-use crate::sim::{Sim, Time};
+use crate::sim::Time;
 use crate::words::{Text, tr};
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
@@ -40,7 +40,7 @@ fn call(store: Store, name: &str, json: String, file: Option<Blob>) -> Result<Js
         "partition" => partition(&json),
         "assign" => assign(&json),
         "scenario" => Ok(store.read(|state| state.session.scenario().to_json())),
-        "stats" => Ok(store.read(|state| stats(state.sim())).to_string()),
+        "stats" => Ok(store.read(stats).to_string()),
         "load" => return later(async move { load(&store, &json).await.map_err(error) }),
         "simulate" => return later(async move { simulate(&json).await.map_err(error) }),
         _ => return later(async move { analyze_keys(&json, file).await }),
@@ -113,11 +113,11 @@ async fn load(store: &Store, json: &str) -> Result<String, Text> {
     opening::open(store, scenario(&parse(json)?).await?, Arrival::default()).await.map(|()| "null".into())
 }
 
-fn stats(sim: &Sim) -> Value {
-    let total = &sim.world.meter.total;
+fn stats(state: &State) -> Value {
+    let (sim, total) = (state.sim(), &state.sim().world.meter.total);
     serde_json::json!({
         "timeMs": sim.now().as_ms(),
-        "inFlight": picture::in_flight(sim),
+        "inFlight": if state.clock.has_landed { 0 } else { picture::in_flight(sim) },
         "sent": total.sent,
         "acked": total.acked(),
         "failed": total.failed,

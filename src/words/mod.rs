@@ -32,6 +32,14 @@ pub static LANGUAGES: &[Language] = &[
     Language { tag: "zh-CN", name: "中文", catalogue: built_in(include_str!("../../static/locales/zh-CN.ftl")) },
 ];
 
+/// The glossary, in the order of a record's way. Each has the messages `glossary-ID` and `term-ID`.
+#[rustfmt::skip]
+pub const TERMS: &[&str] = &[
+    "kafka", "record", "key", "timestamp", "producer", "serializer", "partitioner", "hash", "batch", "buffer", "acks",
+    "metadata", "topic", "partition", "offset", "skew", "broker", "replica", "leader", "isr", "watermark", "controller",
+    "consumer", "poll", "commit", "lag", "group", "coordinator", "heartbeat", "assignor", "rebalance", "share-group",
+];
+
 thread_local! {
     static LANGUAGE: Cell<&'static Language> = Cell::new(&LANGUAGES[0]);
     static BUNDLE: RefCell<Option<FluentBundle<FluentResource>>> = const { RefCell::new(None) };

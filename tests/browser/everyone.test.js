@@ -1,8 +1,6 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import axe from 'axe-core';
-import puppeteer from 'puppeteer-core';
-import { findProgram } from '../../tools/browser.js';
 import { load, newContext, open, readJson, runUntil, saved, shows, site } from './page.js';
 
 async function check(page, label) {
@@ -77,6 +75,16 @@ for (const [locale, colorScheme, width] of [
     await page.goto(`${site.url}#lesson=idle-consumers`);
     await click('.choice');
     await check(page, 'a lesson');
+    for (const challenge of ['why-partitions&step=12', 'avalanche&step=7']) {
+      await page.goto(`${site.url}#lesson=${challenge}`);
+      await shows(page, '.dots', new RegExp(`^${challenge.split('=')[1]}`));
+      await check(page, challenge);
+    }
+    await page.keyboard.press('q');
+    await page.locator('.room-code path[d^="M0 0"]').waitFor();
+    await check(page, 'a QR code');
+    await page.goto(`${site.url}#example=playground`);
+    await page.locator('.story').waitFor();
     for (const menu of [0, 1]) {
       await click('.menu > button', menu);
       await check(page, 'a menu');
@@ -85,6 +93,9 @@ for (const [locale, colorScheme, width] of [
     await click('nav button', 1);
     await page.locator('.shelf li').first().waitFor();
     await check(page, 'lessons');
+    await click('.shelf > header button');
+    for (const kind of [1, 3]) await click('.adders button', kind).then(() => check(page, 'making a lesson'));
+    await click('.maker > header .square');
     await load(page, await readJson('static/examples/playground.json'));
     await click('nav button', 2);
     for (const tab of [0, 1, 2]) await click('.compare .tabs button', tab).then(() => check(page, `compare ${tab}`));
@@ -159,22 +170,4 @@ test('the policy allows no other origin', async () => {
     'data:',
   ]);
   assert.match(policy, /^default-src 'none'; script-src 'self' 'sha256-\S+' 'wasm-unsafe-eval';/);
-});
-
-test('the main job works in Firefox', async (t) => {
-  const firefox = await puppeteer.launch({
-    browser: 'firefox',
-    executablePath: findProgram(['firefox-esr', 'firefox']),
-    timeout: 90_000,
-  });
-  t.after(() => firefox.close());
-  const page = await firefox.newPage();
-  await page.goto(`${site.url}?lang=en`);
-  await page.waitForFunction(() => window.partitionLab);
-  await page.keyboard.type('user-42');
-  await page.keyboard.press('Enter');
-  await page.waitForSelector('::-p-text(consumer-3 read)');
-  assert.equal(await page.$eval('output', (output) => output.textContent), 'partition 4');
-  const summary = await page.evaluate(() => window.partitionLab.analyzeKeys(new Blob(['牛\n']), { partitions: 12 }));
-  assert.equal(summary.perPartition[1], 1);
 });

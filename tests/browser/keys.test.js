@@ -58,7 +58,7 @@ test('a doubtful file waits for the user, whose keys then drive the Playground',
   await press(page, 'Run in the Playground');
   await page.locator('.skew .bars [title*="Doe,␣John"]').waitFor();
   await press(page, 'Share');
-  await shows(page, '.warning', 'holds keys from your file');
+  await shows(page, '.note', 'holds keys from your file');
   await page.getByLabel('Link', { exact: true }).waitFor();
   assert.doesNotMatch(await page.evaluate(() => navigator.clipboard.readText()), /#s=/);
 });

@@ -80,6 +80,21 @@ async function offersTheRun(page) {
   assert.equal(JSON.parse(await download(page, /Download my scenario/)).commands[0][1].key, 'precious');
 }
 
+test('the rest of the page is fetched only for a user, and can be tried again if it arrives wrong', async () => {
+  const page = await (await newContext()).newPage();
+  let asked = 0;
+  await page.route('**/views.wasm*', (route) => (asked++, route.fulfill(portal)));
+  await page.goto(site.url);
+  await ready(page);
+  assert.equal(asked, 0);
+  await press(page, 'Compare');
+  await shows(page, '[role=alert]', 'views.wasm');
+  await page.unroute('**/views.wasm*');
+  await press(page, 'Try again');
+  await shows(page, '.compare h2', 'Compare');
+  expectFaults(/integrity|digest|views\.wasm|fetch/i);
+});
+
 test('wasm that fails to load shows the failure screen, with the run to download', async () => {
   const page = await openEmpty();
   await send(page, 'precious');

@@ -54,6 +54,9 @@ export const shows = (page, selector, hasText) => page.locator(selector, { hasTe
 export const stats = (page) => page.evaluate(() => window.partitionLab.stats());
 export const saved = (page) => page.evaluate(() => window.partitionLab.scenario());
 export const load = (page, scenario) => page.evaluate((s) => window.partitionLab.load(s), scenario);
+export const onStep = (page, step) => page.getByRole('img', { name: new RegExp(`^Step ${step} of`) }).waitFor();
+export const clipboard = (page) => page.evaluate(() => navigator.clipboard.readText());
+export const sentKeys = async (page) => (await saved(page)).commands.flatMap(([, command]) => command.key ?? []);
 export const runUntil = (page, ms) => page.waitForFunction((ms) => window.partitionLab.stats().timeMs >= ms, ms);
 export const readJson = async (path) => JSON.parse(await readFile(path, 'utf8'));
 
@@ -87,6 +90,21 @@ export const overflow = (page) =>
 export async function download(page, name) {
   const [file] = await Promise.all([page.waitForEvent('download'), press(page, name)]);
   return readFile(await file.path());
+}
+
+/** Waits until the run holds just these typed keys. */
+export const holds = (page, keys) =>
+  page.waitForFunction(
+    (keys) =>
+      String(window.partitionLab?.scenario().commands.flatMap(([, command]) => command.key ?? [])) === String(keys),
+    keys,
+  );
+
+export async function copyLink(page) {
+  await press(page, 'Share');
+  await shows(page, '[role=status]', 'Copied');
+  await page.keyboard.press('Escape');
+  return clipboard(page);
 }
 
 export const upload = (page, label, content) =>

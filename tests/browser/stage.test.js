@@ -11,7 +11,7 @@ test('the first screen sends its own key, and leads on to the first lesson', asy
   await shows(page, '.lane.target .chip', 'alicelogout');
   await shows(page, '.consumer', /consumer-2.*alicelogout/);
   await press(page, /Start here/);
-  await shows(page, '.lesson h2', 'Same key, same partition');
+  await shows(page, '.lesson h2', 'What Kafka is');
 });
 
 test('a large run shows its three lagging partitions and their owner on one screen', async () => {

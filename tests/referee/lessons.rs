@@ -34,7 +34,7 @@ pub fn predictions() -> Vec<Prediction> {
 #[test]
 fn every_right_answer_is_what_the_real_cluster_did() {
     let (predictions, mut wrong) = (predictions(), Vec::new());
-    assert!(predictions.len() >= 23);
+    assert!(predictions.len() >= 25);
     for Prediction { name, question, scenario } in predictions {
         let recording = Recording::named(&name);
         assert!(json::from_value::<Scenario>(recording.json).unwrap() == scenario, "./dev record {name}");
@@ -42,8 +42,9 @@ fn every_right_answer_is_what_the_real_cluster_did() {
         let ours = question.right_choice(&Reading { now: &sim, start: &sim });
         for run in &recording.runs {
             let real = |measure: &str| Some(Value::Number(measure_of(run, &scenario, measure)));
-            let right: Vec<usize> =
-                (0..question.choices.len()).filter(|&choice| holds(&question.choices[choice].when, real)).collect();
+            let right: Vec<usize> = (0..question.choices.len())
+                .filter(|&choice| holds(question.choices[choice].when.as_ref().unwrap(), real))
+                .collect();
             wrong.extend((right != ours.as_slice()).then(|| format!("{name}: choice {ours:?}, really {right:?}")));
         }
     }

@@ -220,13 +220,26 @@ fn record_is(fate: &Fate, group: &Group, id: PartitionId, offset: i64) -> bool {
 pub fn check_views(session: &Session, seed: u32) {
     let sim = session.sim();
     let (cluster, first_group) = (&sim.world.cluster, sim.live_groups().next());
-    let room =
-        [Room::default(), Room { width: 26.0, height: 50.0 }, Room { width: 70.0, height: 9.0 }][seed as usize % 3];
+    let room = [
+        Room::default(),
+        Room { width: 26.0, height: 50.0, grows: seed % 2 == 0 },
+        Room { width: 70.0, height: 9.0, grows: false },
+    ][seed as usize % 3];
     let mut subjects = vec![Subject::Route];
     picture::for_each_flight(sim, |flight| assert!((0.0..1.0).contains(&flight.progress), "seed {seed}"));
     for (colouring, by_broker) in [(Colouring::Key, false), (Colouring::Owner, true)] {
-        let overview =
-            Overview::of(sim, Look { room, slots: 5, colouring, by_broker, group: first_group.map(|group| group.id) });
+        let overview = Overview::of(
+            sim,
+            Look {
+                room,
+                slots: 5,
+                colouring,
+                by_broker,
+                group: first_group.map(|group| group.id),
+                has_landed: seed % 5 == 0,
+                has_timestamps: seed % 7 == 0,
+            },
+        );
         assert_eq!(overview.groups.boxes.len(), sim.live_groups().count(), "seed {seed}");
     }
     assert_eq!(Table::of_stage(sim, 2).hidden, cluster.partition_count().saturating_sub(2), "seed {seed}");
@@ -258,7 +271,9 @@ pub fn check_views(session: &Session, seed: u32) {
         );
         subjects.extend([Subject::Partition(id), Subject::Record(id, 0), Subject::Record(id, partition.log.end - 1)]);
         assert!(
-            sim.live_groups().all(|group| picture::shown_next(sim, group.id, id) <= picture::shown_end(sim, id)),
+            sim.live_groups().all(
+                |group| picture::shown_next(sim, sim.now(), group.id, id) <= picture::shown_end(sim, sim.now(), id)
+            ),
             "seed {seed}"
         );
     }

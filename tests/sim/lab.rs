@@ -38,7 +38,7 @@ impl Lab {
 
     pub fn try_act(&mut self, command: Value) -> Result<(), Refusal> {
         let command: Command = serde_json::from_value(command).unwrap();
-        self.0.act(&[command]).map_err(|error| match error {
+        self.0.act(&[command]).map(drop).map_err(|error| match error {
             ScenarioError::Refused { refusal } => refusal,
             other => panic!("{other}"),
         })

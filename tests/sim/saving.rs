@@ -3,7 +3,7 @@ use partition_lab::explain::stepping;
 use partition_lab::kafka::Random;
 use partition_lab::kafka::json::JsonError;
 use partition_lab::kafka::pattern::matches;
-use partition_lab::scenario::{MAX_BYTES, Run, Scenario, ScenarioError, Session, link};
+use partition_lab::scenario::{Address, MAX_BYTES, Run, Scenario, ScenarioError, Session, link};
 use partition_lab::sim::{Limit, Refusal, Time};
 use serde_json::json;
 use wasm_bindgen_test::wasm_bindgen_test;
@@ -188,4 +188,62 @@ fn a_refused_command_is_dropped_so_that_the_run_can_be_saved() {
     assert!(matches!(lab.0.run_to(Time::seconds(2)), Err(ScenarioError::BadCommand { number: 1, .. })));
     let saved = lab.wait(1.0).send(Some("a")).wait(1.0).0.scenario();
     assert_eq!(Run::until(&saved, matches, saved.at_ms).unwrap().sim.world.meter.total.sent, 1);
+}
+
+#[wasm_bindgen_test(unsupported = test)]
+fn a_link_opens_as_mail_and_chat_tools_pass_it_on() {
+    for seed in 0..8 {
+        let scenario = Scenario { seed: 10u32.pow(seed), ..Scenario::welcome() };
+        let packed = link::encode(&scenario);
+        let (head, tail) = packed.split_at(70);
+        let endings = [
+            "",
+            ".",
+            ")",
+            ").",
+            "。",
+            "%E3%80%82",
+            "，看看",
+            "?from=groupmessage&s=1",
+            "&utm=x",
+            ">",
+            "_",
+            "=",
+            " see you",
+        ];
+        let wrapped = ["\n", "%0D%0A", "%20", "%0A%3E%20", "\u{200b}"].map(|gap| format!("#s={head}{gap}{tail}"));
+        let escaped = ["#s%3D", "#s%3d", "#s%253D"].map(|start| format!("{start}{packed}"));
+        for hash in endings.map(|ending| format!("#s={packed}{ending}")).into_iter().chain(wrapped).chain(escaped) {
+            assert_eq!(link::decode(&Address::read(&hash).run.unwrap()).as_ref(), Ok(&scenario), "{hash}");
+        }
+        assert_eq!(link::decode(head), Err(ScenarioError::DamagedLink));
+    }
+    let lesson = Address { lesson: Some("same-key".into()), step: Some(3), ..Address::default() };
+    assert_eq!(lesson.to_string(), "#lesson=same-key&step=3");
+    for hash in ["#lesson=same-key&step=3).", "#lesson%3Dsame-key%26step%3D3", "#lesson=same-%0Akey&amp;step=3?from=x"]
+    {
+        assert_eq!(Address::read(hash), lesson, "{hash}");
+    }
+}
+
+#[wasm_bindgen_test(unsupported = test)]
+fn a_story_goes_on_whatever_is_done_before_it() {
+    let commands = json!([[5000, {"do": "broker", "broker": 1, "fault": "hang"}], [6000, {"do": "consumer", "consumer": "consumer-2", "action": "crash"}]]);
+    let scenario = Scenario { commands: serde_json::from_value(commands).unwrap(), ..Scenario::playground() };
+    let mut session = Session::new(scenario, matches).unwrap();
+    let act = |session: &mut Session, at, command| {
+        session.run_to(Time::seconds(at)).unwrap();
+        let drops = session.act(&[serde_json::from_value(command).unwrap()]).unwrap();
+        (drops, session.commands().iter().map(|timed| timed.0.0 / 1_000_000).collect::<Vec<_>>())
+    };
+    let send = json!({"do": "send", "producer": "producer-1", "topic": "orders", "key": "a"});
+    assert_eq!(act(&mut session, 1, send.clone()), (false, vec![1, 5, 6]));
+    assert_eq!(act(&mut session, 9, send.clone()), (false, vec![1, 5, 6, 9]));
+    // The user's own future goes, even after the story has been seen.
+    assert_eq!(act(&mut session, 2, send), (true, vec![1, 2, 5, 6]));
+    let remove = json!({"do": "consumer", "consumer": "consumer-2", "action": "remove"});
+    assert_eq!(act(&mut session, 3, remove), (true, vec![1, 2, 3, 5]));
+    assert_eq!(session.look_ahead(u64::MAX), Ok(()));
+    session.undo();
+    assert_eq!(act(&mut session, 4, json!({"do": "add-broker"})), (false, vec![1, 2, 4, 5, 6]));
 }

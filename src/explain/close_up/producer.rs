@@ -18,7 +18,7 @@ const AFTERGLOW: Time = Time::seconds(4);
 const OVERDUE: Time = Time::ms(250);
 /// The least width of the roomy layout, and what lies beside the batches in that and in the tighter one.
 const ROOMY: f32 = 82.0;
-const BESIDE_BATCHES: (f32, f32) = (62.0, 53.0);
+const BESIDE_BATCHES: (f32, f32) = (62.0, 56.0);
 /// The width of a batch, and the least height of a queue and of a broker.
 const BATCH: f32 = 5.9;
 const QUEUE: f32 = 2.5;

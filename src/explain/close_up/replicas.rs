@@ -5,7 +5,7 @@ use crate::explain::{reasons, status};
 use crate::sim::broker::{Partition, Replica};
 use crate::sim::group::Group;
 use crate::sim::producer::Producer;
-use crate::sim::{BrokerId, PartitionId, Sim};
+use crate::sim::{BrokerId, PartitionId, ProducerId, Sim};
 use crate::words::{self, Labels, Text, tr};
 use std::ops::Range;
 
@@ -23,7 +23,7 @@ pub struct Replicas {
     pub slots: i64,
     pub in_sync: Remark,
     /// The producer's name, its `acks`, and how it has fared.
-    pub producer: Option<(String, Text, Remark)>,
+    pub producer: Option<(ProducerId, String, Text, Remark)>,
     /// The owner in the group that is being looked at, and how far it has read.
     pub reader: Option<(Badge, String, Text)>,
 }
@@ -85,6 +85,7 @@ impl Replicas {
             producer: producer.map(|producer| {
                 let acks = Text::code(&format!("acks={}", producer.settings.acks));
                 (
+                    producer.id,
                     producer.name.clone(),
                     acks,
                     Tone::Muted.says(tr!("acknowledged-count", count = producer.queues[id].acked)),

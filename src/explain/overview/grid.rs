@@ -96,7 +96,7 @@ fn shape(sections: &[Section], look: Look) -> (usize, bool, usize) {
     let counts = || sections.iter().map(|(.., partitions)| partitions.len().max(1));
     let (widest, height) = (counts().max().unwrap_or(1), (look.room.height - MARGINS).max(12.0));
     let labelled = if look.room.is_narrow() {
-        6
+        if look.room.grows || sections.len() <= 2 || widest > 10 { 6 } else { widest }
     } else if widest <= 16 {
         16
     } else {

@@ -1,7 +1,7 @@
 //! Groups, and a card for each consumer: what it subscribes to, what it holds, and what it has just processed.
 
 use super::Look;
-use crate::explain::marks::{self, Badge, Chip, Colouring, Remark, Tone, Trait};
+use crate::explain::marks::{self, Badge, Chip, Colouring, Remark, Room, Tone, Trait};
 use crate::explain::picture::{self, HOP};
 use crate::explain::reasons;
 use crate::sim::consumer::{Consumer, Life};
@@ -22,6 +22,10 @@ const CARD_HEAD: f32 = 3.3;
 const CARD_LINE: f32 = 2.0;
 const CARD_TRAY: f32 = 3.2;
 const ROW: f32 = 1.55;
+const STRIP_CARD: f32 = 5.0;
+/// Under the lanes, headings are one line, and there is no foot.
+const STRIP_SAVES: f32 = 3.0;
+const STRIP_COLUMNS: usize = 3;
 const TILES_PER_ROW: usize = 6;
 
 #[derive(Clone, Debug, PartialEq)]
@@ -38,6 +42,8 @@ pub enum Size {
         token_line: bool,
         tray: bool,
     },
+    /// Side by side under the lanes, with only their trays.
+    Strip,
     Row {
         columns: usize,
     },
@@ -109,9 +115,10 @@ pub(super) fn holdings(group: &Group, id: ConsumerId) -> impl Iterator<Item = (P
 impl Groups {
     pub(super) fn of(sim: &Sim, look: Look, beside_grid: bool, labels: &Labels) -> Self {
         let (size, most) = fit(sim, look, beside_grid);
+        let at = look.moment(sim);
         let group_box = |group: &Group| {
-            let arriving = picture::tokens(group, sim.now()).iter().map(|token| token.partition).collect();
-            let painter = Painter { sim, group, size, labels, arriving };
+            let arriving = picture::tokens(group, at).iter().map(|token| token.partition).collect();
+            let painter = Painter { sim, at, group, size, labels, arriving };
             painter.group_box(if look.group == Some(group.id) { most.0 } else { most.1 })
         };
         Self { size, boxes: sim.live_groups().map(group_box).collect() }
@@ -121,10 +128,18 @@ impl Groups {
 /// The size, and how many consumers are shown of the group that is being looked at and of each other.
 fn fit(sim: &Sim, look: Look, beside_grid: bool) -> (Size, (usize, usize)) {
     let counts = || sim.live_groups().map(|group| group.live_consumers().count());
-    let height =
-        if look.room.is_narrow() { 50.0 } else { look.room.height } - GROUP_HEADING * counts().count() as f32 - FOOT;
+    let is_strip = look.room.is_narrow() && !look.room.grows;
+    let height = match look.room {
+        Room { grows: true, .. } => 50.0,
+        room if is_strip => room.height - super::lanes::least_height(sim, beside_grid) + STRIP_SAVES,
+        room => room.height,
+    };
+    let height = height - GROUP_HEADING * counts().count() as f32 - FOOT;
     let rows = |columns: usize| counts().map(|count| count.div_ceil(columns)).sum::<usize>().max(1) as f32;
     let token_line = sim.world.cluster.live_topics().nth(1).is_some() || look.colouring == Colouring::Owner;
+    if is_strip && !token_line && !beside_grid && rows(STRIP_COLUMNS) * STRIP_CARD <= height.min(2.0 * STRIP_CARD) {
+        return (Size::Strip, (usize::MAX, usize::MAX));
+    }
     let mut spare = height / rows(1) - CARD_HEAD - if token_line { CARD_LINE } else { 0.0 };
     if spare >= 0.0 && !beside_grid {
         let mut take = |need: f32| (spare >= need).then(|| spare -= need).is_some();
@@ -133,7 +148,7 @@ fn fit(sim: &Sim, look: Look, beside_grid: bool) -> (Size, (usize, usize)) {
         let subscription = subscription_first || take(CARD_LINE);
         return (Size::Card { subscription, token_line, tray }, (usize::MAX, usize::MAX));
     }
-    let widest = if beside_grid && !look.room.is_narrow() { 2 } else { 1 };
+    let widest = if is_strip || beside_grid && !look.room.is_narrow() { 2 } else { 1 };
     match (1..=widest).find(|&columns| rows(columns) * ROW <= height) {
         Some(columns) => (Size::Row { columns }, (usize::MAX, usize::MAX)),
         None if rows(TILES_PER_ROW) * ROW <= height => (Size::Tile, (usize::MAX, usize::MAX)),
@@ -143,6 +158,7 @@ fn fit(sim: &Sim, look: Look, beside_grid: bool) -> (Size, (usize, usize)) {
 
 struct Painter<'a> {
     sim: &'a Sim,
+    at: Time,
     group: &'a Group,
     size: Size,
     labels: &'a Labels<'a>,
@@ -155,8 +171,8 @@ impl Painter<'_> {
         let consumers = || group.live_consumers().take(most).map(|(_, consumer)| consumer);
         let rates: Vec<f64> = consumers().map(|consumer| self.arrival_rate(consumer)).collect();
         let busiest = rates.iter().copied().fold(0.0, f64::max);
-        let processed = if matches!(self.size, Size::Card { .. }) {
-            picture::shown_processed(self.sim, group.id)
+        let processed = if matches!(self.size, Size::Card { .. } | Size::Strip) {
+            picture::shown_processed(self.sim, self.at, group.id)
         } else {
             Vec::new()
         };
@@ -208,6 +224,7 @@ impl Painter<'_> {
         let cluster = &self.sim.world.cluster;
         let (is_listed, most_tokens, has_tray) = match self.size {
             Size::Card { subscription, token_line, tray } => (subscription, if token_line { 6 } else { 3 }, tray),
+            Size::Strip => (false, 0, true),
             Size::Row { columns: 1 } => (false, 2, false),
             Size::Row { .. } | Size::Tile => (false, 0, false),
         };
@@ -260,7 +277,7 @@ impl Painter<'_> {
     fn tray(&self, consumer: &Consumer) -> Vec<Chip> {
         let (world, progress) = (&self.sim.world, &self.group.progress);
         let all: Vec<&Processed> = progress.tray(consumer.id).collect();
-        let landed = all.partition_point(|record| record.taken_up + HOP + HOP <= world.now);
+        let landed = all.partition_point(|record| record.taken_up + HOP + HOP <= self.at);
         let end = if all.len() == TRAY_KEPT { landed.max(TRAY_SHOWN) } else { landed };
         let trays = self.group.live_consumers().flat_map(|(id, _)| progress.tray(id));
         let late: Vec<&Processed> = trays.filter(|record| record.overtaken_by.is_some()).collect();
@@ -282,9 +299,9 @@ impl Painter<'_> {
                 .deliveries
                 .iter()
                 .rfind(|d| d.consumer == consumer.id)
-                .is_none_or(|d| d.at + HOP + HOP <= world.now);
+                .is_none_or(|d| d.at + HOP + HOP <= self.at);
             let record = world.cluster.partitions[id].log.get(offset).filter(|_| has_landed)?;
-            Some(Chip::new(record.key, record.typed, offset, self.labels, world).with([(Trait::Working, true)]))
+            Some(Chip::new(record.key, record.typed, offset, self.labels, world).with([(Trait::InHand, true)]))
         });
         all[end.saturating_sub(TRAY_SHOWN)..end].iter().map(chip).chain(in_hand).collect()
     }
@@ -302,7 +319,7 @@ impl Painter<'_> {
             let sharers = if self.group.protocol() == Protocol::Share { sharers } else { 1.0 };
             (log.end - first) as f64 * 1000.0 / span.as_ms().max(if is_cut_short { 1.0 } else { 1000.0 }) / sharers
         };
-        let is_measured = !matches!(self.size, Size::Card { .. });
+        let is_measured = !matches!(self.size, Size::Card { .. } | Size::Strip);
         consumer
             .claims()
             .iter()

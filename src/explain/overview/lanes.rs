@@ -2,9 +2,9 @@
 
 use super::Look;
 use crate::explain::marks::{self, Badge, Chip, Remark, Tone, Trait};
-use crate::explain::{Subject, picture, status};
+use crate::explain::{Subject, picture, status, times};
 use crate::sim::group::Group;
-use crate::sim::{PartitionId, Protocol, Sim, TimestampType};
+use crate::sim::{PartitionId, Protocol, Sim, Time, TimestampType};
 use crate::words::{Labels, Text, tr};
 use std::rc::Rc;
 
@@ -14,7 +14,11 @@ const MOST_BADGES: usize = 3;
 /// The height that a heading or the foot takes, and the least that a lane of each size does with its rail.
 const HEADING: f32 = 2.0;
 const FULL_LANE: f32 = 3.7;
+const FULL_STACKED_LANE: f32 = 3.3;
 const SLIM_LANE: f32 = 1.45;
+const GRID_TRIMMINGS: f32 = 7.0;
+/// What a group takes when it is under the lanes.
+const STRIP: f32 = 4.8;
 /// On a phone the page scrolls, up to a point.
 const MOST_STACKED_LANES: usize = 16;
 
@@ -82,20 +86,32 @@ impl Size {
     pub fn fitting(sim: &Sim, look: Look) -> Option<Self> {
         let cluster = &sim.world.cluster;
         let (count, topics) = (cluster.partition_count(), cluster.live_topics().count());
-        if look.room.is_narrow() {
+        if look.room.grows {
             return (count <= MOST_STACKED_LANES).then_some(if count <= 8 { Self::Full } else { Self::Slim });
         }
         let headings = 1 + if look.by_broker { cluster.brokers.len() } else { topics };
-        match (look.room.height - HEADING * headings as f32) / count.max(1) as f32 {
-            FULL_LANE.. => Some(Self::Full),
+        let (under, full) = if look.room.is_narrow() {
+            (STRIP * sim.live_groups().count() as f32, FULL_STACKED_LANE)
+        } else {
+            (0.0, FULL_LANE)
+        };
+        match (look.room.height - under - HEADING * headings as f32) / count.max(1) as f32 {
+            each if each >= full => Some(Self::Full),
             SLIM_LANE.. => Some(Self::Slim),
             _ => (count <= 6).then_some(Self::Slim),
         }
     }
 }
 
+/// What the logs must be left when their readers are under them.
+pub(super) fn least_height(sim: &Sim, is_grid: bool) -> f32 {
+    let (count, topics) = (sim.world.cluster.partition_count() as f32, sim.world.cluster.live_topics().count() as f32);
+    if is_grid { GRID_TRIMMINGS + SLIM_LANE * topics } else { SLIM_LANE * count + HEADING * topics }
+}
+
 struct Painter<'a> {
     sim: &'a Sim,
+    at: Time,
     look: Look,
     labels: &'a Labels<'a>,
     longest: i64,
@@ -106,16 +122,11 @@ impl Lanes {
         let cluster = &sim.world.cluster;
         let lengths =
             cluster.live_partitions().map(|id| cluster.partitions[id].log.end - cluster.partitions[id].log.start);
-        let painter = Painter { sim, look, labels, longest: lengths.max().unwrap_or(0).max(1) };
+        let painter = Painter { sim, at: look.moment(sim), look, labels, longest: lengths.max().unwrap_or(0).max(1) };
         let sections =
             super::sections(sim, look.by_broker).into_iter().map(|section| painter.section(section)).collect();
         Self { size, sections }
     }
-}
-
-/// The offset in a lane's first slot. The last slot is kept for the next record.
-pub fn first_shown(sim: &Sim, id: PartitionId, slots: i64) -> i64 {
-    (picture::shown_end(sim, id) - (slots - 1).max(1)).max(sim.world.cluster.partitions[id].log.start)
 }
 
 impl Painter<'_> {
@@ -140,12 +151,13 @@ impl Painter<'_> {
         let wants =
             |group: &&Group| group.live_consumers().any(|(_, consumer)| consumer.matching.contains(&topic.name));
         let groups: Vec<&Group> = sim.live_groups().filter(wants).collect();
-        let (start, end) = (partition.log.start, picture::shown_end(sim, id));
-        let read = groups.iter().map(|group| picture::shown_next(sim, group.id, id)).min();
+        let (start, end) = (partition.log.start, picture::shown_end(sim, self.at, id));
+        let read = groups.iter().map(|group| picture::shown_next(sim, self.at, group.id, id)).min();
         let flows =
             sim.producers.iter().flat_map(|producer| &producer.steady).filter(|flow| flow.topic == partition.topic);
         let is_fast = flows.map(|flow| flow.traffic.rate).sum::<u32>() > FASTEST_CHIPS * topic.partitions.len() as u32;
-        let first = if is_fast { end } else { first_shown(sim, id, self.look.slots) };
+        // The last slot is kept for the next record.
+        let first = if is_fast { end } else { (end - (self.look.slots - 1).max(1)).max(start) };
         let share = |offset: i64| (offset - start) as f32 / self.longest as f32;
         let track = match is_fast {
             true => Track::Bar { length: share(end), read: share(read.unwrap_or(end)) },
@@ -194,7 +206,7 @@ impl Painter<'_> {
     }
 
     fn cursor(&self, group: &Group, id: PartitionId, first: i64) -> Cursor {
-        let position = picture::shown_next(self.sim, group.id, id);
+        let position = picture::shown_next(self.sim, self.at, group.id, id);
         let commit = group
             .committed(id, &self.sim.world)
             .filter(|&commit| commit < position && group.protocol() != Protocol::Share);
@@ -211,7 +223,11 @@ impl Painter<'_> {
         let cursors = || groups.iter().map(|group| &group.progress.cursors[id]);
         let spans = || groups.iter().filter_map(|group| partition.share(group.id)?.span(offset));
         let is_locked = spans().any(|span| span.locked_until().is_some());
-        Chip::in_log(id, offset, record, self.labels, &self.sim.world).with([
+        let mut chip = Chip::in_log(id, offset, record, self.labels, &self.sim.world);
+        if self.look.has_timestamps {
+            chip.caption = times::timestamp(record.timestamp).chars().take_while(|&digit| digit != '.').collect();
+        }
+        chip.with([
             (Trait::Read, read.is_some_and(|read| offset < read) && !is_locked),
             (Trait::Uncommitted, offset >= partition.high_watermark),
             (Trait::Skipped, cursors().any(|cursor| cursor.was_skipped(offset))),

@@ -9,7 +9,7 @@ use super::marks::{Colouring, Room};
 use super::{Subject, picture};
 use crate::sim::group::Group;
 use crate::sim::progress::TRAY_KEPT;
-use crate::sim::{BrokerId, ConsumerId, GroupId, PartitionId, Protocol, Sim};
+use crate::sim::{BrokerId, ConsumerId, GroupId, PartitionId, Protocol, Sim, Time};
 use crate::words::{Labels, Text, tr};
 
 /// More would only be a tangle, and the letters on the lanes still say who reads what.
@@ -25,6 +25,16 @@ pub struct Look {
     pub by_broker: bool,
     /// The group whose owners give their colours, and whose lag a grid shows.
     pub group: Option<GroupId>,
+    /// Nothing is shown in the air.
+    pub has_landed: bool,
+    /// A lane's records show their timestamps in place of their values.
+    pub has_timestamps: bool,
+}
+
+impl Look {
+    fn moment(self, sim: &Sim) -> Time {
+        picture::moment(sim, self.has_landed)
+    }
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -56,7 +66,7 @@ pub struct Ribbon {
 impl Overview {
     pub fn of(sim: &Sim, look: Look) -> Self {
         let size = lanes::Size::fitting(sim, look);
-        let labels = Labels::among(visible_keys(sim, size.map_or(0, |_| look.slots)));
+        let labels = Labels::among(visible_keys(sim, look.moment(sim), size.map_or(0, |_| look.slots)));
         let logs = match size {
             Some(size) => Logs::Lanes(lanes::Lanes::of(sim, look, size, &labels)),
             None => Logs::Grid(grid::Grid::of(sim, look)),
@@ -87,10 +97,10 @@ fn sections(sim: &Sim, by_broker: bool) -> Vec<Section> {
 }
 
 /// The keys that may be on the stage together.
-fn visible_keys(sim: &Sim, slots: i64) -> impl Iterator<Item = &str> {
+fn visible_keys(sim: &Sim, at: Time, slots: i64) -> impl Iterator<Item = &str> {
     let cluster = &sim.world.cluster;
     let in_lanes = cluster.live_partitions().take_while(move |_| slots > 0).flat_map(move |id| {
-        let end = picture::shown_end(sim, id);
+        let end = picture::shown_end(sim, at, id);
         cluster.partitions[id].log.records(end - slots..end).map(|record| record.key)
     });
     let trays = sim.live_groups().flat_map(|group| group.live_consumers().flat_map(|(id, _)| group.progress.tray(id)));

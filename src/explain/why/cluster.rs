@@ -4,6 +4,7 @@ use super::{Block, Explanation, group, list_or_none, route};
 use crate::analysis::Skew;
 use crate::explain::marks::Tone;
 use crate::explain::table::{Cell, Table};
+use crate::explain::times;
 use crate::explain::{Subject, reasons};
 use crate::kafka::{Client, Worded};
 use crate::sim::broker::Replica;
@@ -111,7 +112,7 @@ pub fn partition(sim: &Sim, id: PartitionId) -> Explanation {
     let leader = partition.leader.map(|broker| tr!("leader-epoch", broker = broker.0, epoch = partition.leader_epoch));
     let row = |offset: i64| {
         let record = log.get(offset)?;
-        let time = format!("{} {}", route::timestamp(record.timestamp), record.clock);
+        let time = format!("{} {}", times::timestamp(record.timestamp), record.clock);
         Some(vec![
             Cell::linked(offset.to_string(), Subject::Record(id, offset)),
             Cell::plain(key_of(record.key)),

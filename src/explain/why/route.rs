@@ -7,7 +7,7 @@ use crate::explain::{Subject, reasons, times, working};
 use crate::kafka::partitioner::Spread;
 use crate::kafka::{Sign, Worded};
 use crate::sim::producer::{Preview, Producer, Receipt};
-use crate::sim::{EPOCH_MS, Key, PartitionId, Record, Route, RoutedBy, Sim, Time, TopicId};
+use crate::sim::{Key, PartitionId, Record, Route, RoutedBy, Sim, TopicId};
 use crate::words::{self, Text, tr};
 
 const BYTES_SHOWN: usize = 24;
@@ -99,16 +99,6 @@ pub fn outcome(sim: &Sim, receipt: &Receipt) -> String {
     }
 }
 
-/// On the run's own clock, unless it is nowhere near.
-pub fn timestamp(ms: i64) -> String {
-    match ms.saturating_sub(EPOCH_MS) {
-        since @ -86_400_000..86_400_000 => {
-            format!("{}{}", if since < 0 { "−" } else { "" }, times::clock(Time::ms(since.abs())))
-        }
-        _ => ms.to_string(),
-    }
-}
-
 /// `RecordMetadata`, which holds -1 for whatever is unknown.
 fn metadata(
     sim: &Sim,
@@ -119,7 +109,7 @@ fn metadata(
 ) -> Vec<(Text, String)> {
     let known = |value: String| if offset.is_some() { value } else { "-1".into() };
     let key_size = sim.world.texts.key(record.key).map_or(-1, |key| key.bytes.len() as i64);
-    let (ms, on_clock) = (record.timestamp.to_string(), timestamp(record.timestamp));
+    let (ms, on_clock) = (record.timestamp.to_string(), times::timestamp(record.timestamp));
     vec![
         (tr!("topic"), sim.world.cluster.topics[topic].name.clone()),
         (tr!("partition"), partition.map_or(-1, i64::from).to_string()),

@@ -1,6 +1,6 @@
-//! The address bar.
+//! The address bar, and the tab's history.
 
-use gloo::utils::window;
+use gloo::utils::{history, window};
 use wasm_bindgen::JsValue;
 
 fn query(name: &str) -> Option<String> {
@@ -25,23 +25,38 @@ pub fn hash() -> String {
 }
 
 /// Without the fragment.
-pub fn base() -> String {
+fn base() -> String {
     window().location().href().unwrap_or_default().split('#').next().unwrap_or_default().into()
 }
 
-fn replace(address: &str) {
-    let _ = gloo::utils::history().replace_state_with_url(&JsValue::NULL, "", Some(address));
+/// With a parameter changed, if it has that parameter.
+fn base_with(name: &str, value: &str) -> String {
+    query(name).map_or_else(base, |old| base().replace(&format!("{name}={old}"), &format!("{name}={value}")))
 }
 
-pub fn set_hash(hash: &str) {
-    replace(&(base() + hash));
+/// The page in a window of its own, at this fragment.
+pub fn link_to(hash: &str) -> String {
+    base_with("embed", "0") + hash
 }
 
-/// The address with a parameter changed, if it has that parameter.
-pub fn with(name: &str, value: &str) -> String {
-    query(name).map_or_else(base, |old| base().replace(&format!("{name}={old}"), &format!("{name}={value}"))) + &hash()
+/// What [`mark`] left in the present entry of the history.
+pub fn entry() -> Option<String> {
+    history().state().ok()?.as_string()
+}
+
+/// Rewrites the present entry of the history, or adds one after it.
+pub fn mark(entry: &str, hash: &str, is_new: bool) {
+    let (entry, address) = (JsValue::from(entry), Some(base() + hash));
+    let _ = match is_new {
+        true => history().push_state_with_url(&entry, "", address.as_deref()),
+        false => history().replace_state_with_url(&entry, "", address.as_deref()),
+    };
 }
 
 pub fn set_language(tag: &str) {
-    replace(&with("lang", tag));
+    let _ = history().replace_state_with_url(&entry().into(), "", Some(&(base_with("lang", tag) + &hash())));
+}
+
+pub fn open_window(link: &str) {
+    let _ = window().open_with_url_and_target_and_features(link, "_blank", "noopener");
 }

@@ -24,6 +24,10 @@ function code(path) {
 /** @param {string} path */
 const compile = async (path) => WebAssembly.compile(await (await code(path)).arrayBuffer());
 
+/** The page's glue calls this for the rest of the page. */
+globalThis.fetchPart = async () =>
+  new Response((await code('views.wasm')).body, { headers: { 'content-type': 'application/wasm' } });
+
 /** Runs `load` once, or again after it has failed.
  * @template T @param {() => Promise<T>} load */
 function once(load) {
@@ -251,4 +255,4 @@ addEventListener('error', (event) => failOnTrap(event.error));
 addEventListener('unhandledrejection', (event) => failOnTrap(event.reason));
 
 const module = Promise.all([compile('page.wasm'), firstCatalogue]).then(([module]) => module);
-pageModule({ module_or_path: module }).catch(host.fail);
+pageModule.default({ module_or_path: module }).catch(host.fail);

@@ -2,7 +2,8 @@
 
 type Start = (options: { module_or_path: WebAssembly.Module | Promise<WebAssembly.Module> }) => Promise<unknown>;
 
-declare const pageModule: Start;
+declare const pageModule: { default: Start };
+declare function fetchPart(): Promise<Response>;
 declare const patternsModule: Start & {
   matches(query: string): string | undefined;
   upgrade(pattern: string, dialect: string, longestName: number): string | undefined;

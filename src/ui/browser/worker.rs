@@ -3,7 +3,7 @@
 
 use super::host;
 use crate::analysis::key_file::{self, HEAD_BYTES, Layout, MAX_FILE_BYTES, Reader};
-use crate::analysis::{KeyCounts, KeysError, Plan, Question, export, plan};
+use crate::analysis::{KeyCounts, KeysError, Question, export, plan};
 use crate::kafka::json;
 use crate::kafka::partitioner::Categories;
 use crate::kafka::{Client, Serializer, Worded};
@@ -39,6 +39,7 @@ pub enum Request {
     Java(Categories, Serializer),
     Python(Categories, Serializer),
     Pack(String),
+    QrCode(String),
     /// Everything at once, for the script API.
     Summary {
         encoding: String,
@@ -82,11 +83,12 @@ pub async fn ask<T: DeserializeOwned>(
     json::from_own(&String::from_utf8_lossy(&bytes)).ok_or_else(|| tr!("error-fetch", path = "keys.wasm"))
 }
 
-pub async fn ask_plan(request: &Request) -> Result<Plan, Text> {
+/// For a request that needs no file.
+pub async fn ask_for<T: DeserializeOwned>(request: &Request) -> Result<T, Text> {
     ask(FILELESS, request, &Blob::new().unwrap_throw(), Box::new(|_| ())).await
 }
 
-/// For a request that needs no file.
+/// The same, where the answer is text.
 pub async fn ask_text(request: &Request) -> Result<String, Text> {
     let bytes = ask_bytes(FILELESS, request, &Blob::new().unwrap_throw(), Box::new(|_| ())).await?;
     Ok(String::from_utf8_lossy(&bytes.to_vec()).into())
@@ -144,6 +146,7 @@ impl File<'_> {
             Request::Java(table, serializer) => export::java(&table, serializer).into(),
             Request::Python(table, serializer) => export::python(&table, serializer).into(),
             Request::Pack(scenario) => link::pack(&scenario).into(),
+            Request::QrCode(link) => json(&link::qr_code(&link)),
             Request::Plan { weights, serializer, partitions, may_split } => {
                 json(&plan(&KeyCounts::from_weights(&weights)?, serializer, partitions, may_split)?)
             }

@@ -2,6 +2,7 @@
 
 use super::Button;
 use crate::explain::Subject;
+use crate::lessons::Part;
 use crate::ui::state::Action;
 use crate::words::Text;
 use std::rc::Rc;
@@ -13,6 +14,8 @@ pub struct Attention {
     /// A lesson's `focus`, and the subject that it names if it names one.
     pub spot: Option<Rc<str>>,
     pub spotted: Option<Subject>,
+    /// The parts and settings that the step shows. `None` for everything.
+    pub shown: Option<Vec<String>>,
 }
 
 impl Attention {
@@ -22,6 +25,15 @@ impl Attention {
 
     pub fn class(&self, subject: Subject) -> Classes {
         classes!(self.is_on(subject).then_some("selected"), (self.spotted == Some(subject)).then_some("spot"))
+    }
+
+    pub fn shows(&self, part: Part) -> bool {
+        part.is_in(self.shown.as_deref())
+    }
+
+    /// What the step shows, if Why? is open on the very thing that the step is about.
+    pub fn trimmed_to(&self) -> Option<&[String]> {
+        self.shown.as_deref().filter(|_| self.selected == self.spotted)
     }
 
     /// For a control that lessons know by one of these names.

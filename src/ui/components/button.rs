@@ -25,7 +25,14 @@ pub struct ButtonProps {
 #[component]
 pub fn Button(props: &ButtonProps) -> Html {
     let label = props.label.as_ref().map(Text::plain);
-    let onclick = use_dispatch().on(props.action.clone());
+    let (dispatch, action) = (use_dispatch(), props.action.clone());
+    // The first click turns a page, and the second of a double click would land on the next one.
+    let turns_page = matches!(action, Action::Lesson(_) | Action::Open(_));
+    let onclick = move |click: MouseEvent| {
+        if !turns_page || click.detail() == 0 || click.detail() % 2 == 1 {
+            dispatch.send(action.clone());
+        }
+    };
     html! {
         <button
             type="button"

@@ -44,8 +44,9 @@ pub struct TextFieldProps {
     pub suggestions: &'static [&'static str],
     #[prop_or_default]
     pub numeric: bool,
-    #[prop_or_default]
-    pub multiline: bool,
+    /// More than one makes it a text area.
+    #[prop_or(1)]
+    pub rows: u32,
     /// The label is only for screen readers.
     #[prop_or_default]
     pub bare: bool,
@@ -71,8 +72,15 @@ pub fn TextField(props: &TextFieldProps) -> Html {
     html! {
         <label class="field">
             <span class={props.bare.then_some("unseen")}>{ &props.label }</span>
-            if props.multiline {
-                <textarea rows="5" spellcheck="false" aria-label={props.label.clone()} {value} {oninput} />
+            if props.rows > 1 {
+                <textarea
+                    rows={props.rows.to_string()}
+                    spellcheck="false"
+                    placeholder={props.placeholder.as_ref().map(Text::plain)}
+                    aria-label={props.label.clone()}
+                    {value}
+                    {oninput}
+                />
             } else {
                 <input
                     type="text"
@@ -198,15 +206,19 @@ pub struct FoldProps {
     pub children: Html,
 }
 
-/// Stays folded until it is asked for, or a lesson points at it.
+/// Stays folded until it is asked for, or a lesson points at it. A step that names its controls leaves it out.
 #[component]
 pub fn Fold(FoldProps { summary, spot, children }: &FoldProps) -> Html {
-    let spot = use_attention().spot(&[spot]);
+    let attention = use_attention();
+    let spot = attention.spot(&[spot]);
     let element = use_node_ref();
     let fold = element.clone();
     use_effect_with(spot, move |spot| {
         fold.cast::<web_sys::Element>().filter(|_| spot.is_some()).inspect(|fold| fold.scroll_into_view());
     });
+    if attention.trimmed_to().is_some() {
+        return Html::default();
+    }
     html! {
         <details ref={element} class={classes!("fold", spot)} open={spot.is_some()}>
             <summary>{ summary }</summary>

@@ -18,11 +18,12 @@ impl From<&Text> for Html {
             Piece::Plain(text) => Html::from(text),
             // A setting's name may break after any of its dots.
             Piece::Code(code) => {
-                let parts = code.split_inclusive('.').map(|part| html! { <>{ part }<wbr /></> });
+                let parts =
+                    code.split_inclusive('.').map(|part| html! { <>{ part }if part.ends_with('.') { <wbr /> }</> });
                 html! { <code>{ for parts }</code> }
             }
             Piece::Term { shown, id } => {
-                html! { <Term shown={shown.to_owned()} definition={words::named("term", id)} /> }
+                html! { <Term shown={shown.to_owned()} id={id.to_owned()} /> }
             }
         };
         match text.pieces()[..] {
@@ -59,15 +60,16 @@ impl IntoPropValue<Option<AttrValue>> for Text {
 #[derive(Properties, PartialEq)]
 struct TermProps {
     shown: AttrValue,
-    definition: Text,
+    id: AttrValue,
 }
 
+/// While it is open, the style sheet points at its object on the stage.
 #[component]
-fn Term(TermProps { shown, definition }: &TermProps) -> Html {
+fn Term(TermProps { shown, id }: &TermProps) -> Html {
     let is_open = use_state_eq(|| false);
     let (toggle, close) = (is_open.clone(), is_open.setter());
     html! {
-        <span class="term">
+        <span class="term" data-open={is_open.then(|| id.clone())}>
             <button
                 type="button"
                 aria-expanded={is_open.to_string()}
@@ -76,7 +78,7 @@ fn Term(TermProps { shown, definition }: &TermProps) -> Html {
             >
                 { shown }
             </button>
-            if *is_open { <span role="note">{ definition }</span> }
+            if *is_open { <span role="note">{ words::named("term", id) }</span> }
         </span>
     }
 }

@@ -70,9 +70,15 @@ impl Anchor {
     }
 }
 
+impl From<Anchor> for AttrValue {
+    fn from(anchor: Anchor) -> Self {
+        anchor.code().to_string().into()
+    }
+}
+
 impl IntoPropValue<Option<AttrValue>> for Anchor {
     fn into_prop_value(self) -> Option<AttrValue> {
-        Some(self.code().to_string().into())
+        Some(self.into())
     }
 }
 
@@ -129,17 +135,17 @@ fn use_resize(element: NodeRef, resized: Callback<Element>) {
 }
 
 #[hook]
-pub fn use_room(element: NodeRef) -> Room {
+pub fn use_room(element: NodeRef, is_fitted: bool) -> Room {
     let room = use_state_eq(Room::default);
     let set = room.setter();
     let measure = move |element: Element| {
         let em = font_size(&element).unwrap_or(14.0);
-        let room = Room { width: element.client_width() as f32 / em, height: element.client_height() as f32 / em };
-        // Stacked, the stage is as tall as what is on it.
-        set.set(if room.is_narrow() { Room { height: Room::default().height, ..room } } else { room });
+        let [width, height] = [element.client_width(), element.client_height()].map(|pixels| pixels as f32 / em);
+        set.set(Room { width, height, grows: false });
     };
     use_resize(element, measure.into());
-    *room
+    // Stacked, the stage is as tall as what is on it, unless it has to fit.
+    if room.is_narrow() && !is_fitted { Room { height: Room::default().height, grows: true, ..*room } } else { *room }
 }
 
 /// The anchors in `frame`, measured after each render of the calling component.

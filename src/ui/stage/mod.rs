@@ -14,6 +14,7 @@ mod toolbar;
 pub use status::StatusLine;
 pub use toolbar::Toolbar;
 
+use super::components::use_attention;
 use super::state::use_select;
 use crate::explain::close_up::Lens;
 use crate::words::tr;
@@ -22,11 +23,16 @@ use yew::prelude::*;
 #[component]
 pub fn Stage() -> Html {
     let element = use_node_ref();
-    let room = geometry::use_room(element.clone());
+    let (is_trimmed, embedded) = (use_attention().shown.is_some(), *use_select(|state| state.embedded));
+    let room = geometry::use_room(element.clone(), is_trimmed || embedded);
     let (lens, colouring) = *use_select(|state| (state.staging.lens, state.staging.colouring));
     let colouring = (lens == Lens::Overview).then(|| format!("by-{colouring}"));
     html! {
-        <section ref={element} class={classes!("stage", colouring)} aria-label={tr!("stage")}>
+        <section
+            ref={element}
+            class={classes!("stage", colouring, (room.is_narrow() && !room.grows).then_some("tight"))}
+            aria-label={tr!("stage")}
+        >
             { match lens {
                 Lens::Overview => html! { <overview::OverviewStage {room} /> },
                 Lens::Producer => html! { <close_up::ProducerStage {room} /> },

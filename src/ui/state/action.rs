@@ -1,14 +1,16 @@
 //! Everything that can happen to the page.
 
-use super::course::{Entry, LessonAction};
+use super::course::LessonAction;
 use super::key_file::KeysAction;
-use super::opening::{Arrival, Source};
-use super::{Drawer, Menu, Notice, View};
+use super::making::MakingAction;
+use super::opening::{Opened, Source};
+use super::sharing::{Link, Purpose};
+use super::work::{Recent, WorkId};
+use super::{Drawer, Menu, Notice, Safety, View, history, shelf};
 use crate::explain::Subject;
 use crate::explain::close_up::Lens;
 use crate::explain::draft::Draft;
 use crate::explain::marks::Colouring;
-use crate::scenario::Session;
 use crate::sim::{Command, ConsumerId, GroupId, Time};
 use std::cell::RefCell;
 use std::rc::Rc;
@@ -36,7 +38,10 @@ pub enum Action {
     Undo,
     Redo,
 
+    /// The Playground is the user's own, so going there leaves a lesson.
     Show(View),
+    /// Whatever is on it.
+    ShowStage,
     OpenMenu(Option<Menu>),
     Present(bool),
     Speak(&'static str),
@@ -48,8 +53,10 @@ pub enum Action {
     Open(Source),
     CancelOpening,
     SaveFile,
+    Share(Purpose),
     LoadPatterns,
     Lesson(LessonAction),
+    Making(MakingAction),
     Keys(KeysAction),
 
     /// A task that took a while has news.
@@ -83,17 +90,24 @@ pub enum ClockAction {
 pub enum Outcome {
     /// How far a long replay has come toward its moment.
     Replaying(Option<(Time, Time)>),
-    Opened(Parcel<(Session, Arrival)>),
-    /// The page has opened what its address and its storage call for.
-    Ready {
-        finished_lessons: Vec<String>,
-        earlier_work: Option<Rc<str>>,
+    Opened(Parcel<Opened>),
+    /// The first screen's run has an id now, as has the tab's work from before.
+    Began {
+        work: WorkId,
+        own_work: WorkId,
     },
+    /// The page has opened what its address and its storage call for.
+    Ready,
+    /// The browser has gone to this entry of its history, or made one for this view's address.
+    Revisited(history::Entry),
+    Addressed(View),
+    Saved(Safety),
+    Recent(Vec<Recent>),
     /// A language's messages have arrived.
     Catalogue(&'static str, String),
     PatternsLoaded,
-    Link(String),
-    Shelf(Rc<[Entry]>),
+    Link(Link),
+    Shelf(Rc<[shelf::Entry]>),
 }
 
 /// Carries something too large to copy or compare, once.

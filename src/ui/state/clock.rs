@@ -1,5 +1,6 @@
 //! Ties virtual time to the wall clock. It asks for frames only while something moves, and sleeps when nothing can.
 
+use super::course::Course;
 use super::{ClockAction, State, Store, View};
 use crate::explain::stepping;
 use crate::kafka::Worded;
@@ -33,6 +34,8 @@ pub struct Clock {
     pub speed: f64,
     /// Where a lesson's run pauses.
     pub(super) stop_at: Option<Time>,
+    /// A lesson has stopped it, and lets whatever was in the air land.
+    pub has_landed: bool,
     /// Nothing would happen, so it waits for the user.
     pub is_resting: bool,
     /// The run is too heavy for this speed.
@@ -41,7 +44,7 @@ pub struct Clock {
 
 impl Default for Clock {
     fn default() -> Self {
-        Self { playing: true, speed: 1.0, stop_at: None, is_resting: true, is_slowed: false }
+        Self { playing: true, speed: 1.0, stop_at: None, has_landed: false, is_resting: true, is_slowed: false }
     }
 }
 
@@ -134,6 +137,7 @@ impl Store {
 impl State {
     pub(super) fn wind(&mut self, action: ClockAction) {
         let speed = self.clock.speed;
+        self.clock.has_landed &= matches!(action, ClockAction::Speed(_) | ClockAction::Faster | ClockAction::Slower);
         match action {
             ClockAction::Toggle => self.clock.playing = !self.clock.playing,
             ClockAction::Speed(speed) => self.clock.speed = speed,
@@ -163,7 +167,8 @@ impl State {
     /// Moves along the run or its history.
     pub(super) fn travel(&mut self, travel: impl FnOnce(&mut Session)) {
         travel(&mut self.session);
-        self.clock.stop_at = self.clock.stop_at.filter(|&stop| stop > self.session.target());
+        let end = self.course.as_ref().and_then(Course::end);
+        self.clock.stop_at = end.filter(|&end| end > self.session.target());
     }
 
     pub(super) fn catch_up(&mut self, wall_ms: f64) {
@@ -186,6 +191,7 @@ impl State {
         self.session.halt();
         if self.sim().now() >= stop {
             (self.clock.playing, self.clock.stop_at) = (stop < Time::LIMIT && stepping::is_quiet(self.sim()), None);
+            self.clock.has_landed = true;
         }
         kept_up
     }

@@ -1,36 +1,40 @@
 //! A lesson that is being taken.
 
 use super::effects::Effect;
-use super::{Arrival, Source, State, View};
-use crate::explain::close_up::Lens;
+use super::opening::{self, Entrance, Opened};
+use super::work::to_json;
+use super::{Action, Arrival, Notice, Source, State, Store, View};
 use crate::explain::draft::Draft;
 use crate::explain::{Subject, stepping};
-use crate::lessons::{self, Lesson, Reading, Step, StepKind};
-use crate::scenario::Scenario;
-use crate::sim::Sim;
-use crate::ui::browser::patterns;
-use crate::words::Text;
+use crate::kafka::json;
+use crate::lessons::{Lesson, Part, Reading, Step, StepKind};
+use crate::scenario::{Address, Scenario};
+use crate::sim::{Sim, Time};
+use crate::ui::browser::storage::Storage;
+use crate::ui::browser::{files, patterns};
+use crate::words::{Text, tr};
 use serde::{Deserialize, Serialize};
 use std::rc::Rc;
 
-/// A lesson on the shelf.
-#[derive(Clone, Debug, PartialEq, Deserialize)]
-pub struct Entry {
-    pub name: String,
-    pub title: lessons::Text,
-    pub summary: lessons::Text,
-    pub start: bool,
-}
-
-/// A lesson and the learner's place in it, as kept across a reload.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+/// A lesson and the learner's place in it.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
 pub struct Bookmark {
-    /// `None` for a lesson from a file.
-    name: Option<String>,
-    source: Rc<str>,
+    /// `None` for a lesson from a file or a link.
+    pub name: Option<String>,
+    pub(super) source: Rc<str>,
     pub step: usize,
     /// The choice made at each step.
-    answers: Vec<Option<usize>>,
+    pub answers: Vec<Option<usize>>,
+    /// The challenges that the learner has met.
+    solved: Vec<usize>,
+    pub hints_shown: usize,
+    /// The run is the lesson's own solution, which earns nothing.
+    pub is_shown: bool,
+    /// Its maker is trying it.
+    pub is_on_trial: bool,
+    /// Every control is on the screen, not only those of the step.
+    pub is_exploring: bool,
 }
 
 pub struct Course {
@@ -38,50 +42,106 @@ pub struct Course {
     pub lesson: Rc<Lesson>,
     /// The scripted run at the start of the step.
     pub start: Sim,
-    pub hints_shown: usize,
+    /// How many of the run's commands are the script's.
+    scripted: usize,
     pub is_met: bool,
-}
-
-/// Why a run is being opened within a lesson.
-#[derive(Clone, Debug, PartialEq)]
-pub enum Passage {
-    Step(Bookmark, Rc<Lesson>),
-    Solution,
-    /// What the learner had made of the step before a reload.
-    Resumed,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum LessonAction {
+    /// After the last step comes the next lesson.
     Next,
     Back,
     Again,
+    Restart,
+    /// By its place on the screen.
     Answer(usize),
     Hint,
     ShowSolution,
-    Leave(View),
+    Explore(bool),
 }
 
 impl Bookmark {
     pub(super) fn new(name: Option<&str>, source: &str) -> Self {
-        Self { name: name.map(str::to_owned), source: source.into(), step: 0, answers: Vec::new() }
+        Self { name: name.map(str::to_owned), source: source.into(), ..Self::default() }
     }
 
-    fn hash(&self) -> String {
-        self.name.as_ref().map(|name| format!("#lesson={name}")).unwrap_or_default()
+    pub(super) fn on_trial(source: &str) -> Self {
+        Self { is_on_trial: true, ..Self::new(None, source) }
+    }
+
+    pub(super) fn at(&self, step: usize) -> Self {
+        Self { step, hints_shown: 0, is_shown: false, is_exploring: false, ..self.clone() }
+    }
+
+    /// `None` unless it is one of the site's lessons.
+    pub(super) fn address(&self) -> Option<Address> {
+        let step = Some(self.step + 1).filter(|&step| step > 1);
+        Some(Address { lesson: Some(self.name.clone()?), step, ..Address::default() })
+    }
+
+    /// For the browser's next visit. A lesson that was finished begins anew.
+    pub(super) fn remember(&self) {
+        let Some(key) = self.name.as_ref().map(|name| format!("lesson.{name}")) else { return };
+        if self.step + 1 == self.answers.len() && self.solved.contains(&self.step) {
+            Storage::Browser.remove(&key);
+        } else {
+            Storage::Browser.set(&key, &to_json(&Self { source: Rc::default(), ..self.at(self.step) }));
+        }
+    }
+
+    pub(super) fn recall(name: &str) -> Option<Self> {
+        json::from_own(&Storage::Browser.get(&format!("lesson.{name}"))?)
     }
 }
 
-/// The run as the script has it at the start of the step, whatever the learner did in between.
-pub(super) async fn step(mut bookmark: Bookmark) -> Result<(Scenario, Arrival), Text> {
-    let lesson = Rc::new(patterns::reading(|rewrite| Lesson::from_json_with(&bookmark.source, rewrite)).await?);
+async fn read(source: &str) -> Result<Lesson, Text> {
+    patterns::reading(|rewrite| Lesson::from_json_with(source, rewrite)).await
+}
+
+/// At `step`, counted from 1, or else where it was left.
+pub(super) async fn open_named(
+    store: &Store,
+    name: &str,
+    step: Option<usize>,
+    run: Option<Scenario>,
+    arrival: Arrival,
+) -> Result<(), Text> {
+    let source = files::from_site("lessons", name, async |text| read(text).await.map(|_| Rc::from(text))).await?;
+    let left = Bookmark { source, ..Bookmark::recall(name).unwrap_or_else(|| Bookmark::new(Some(name), "")) };
+    open(store, left.at(step.map_or(left.step, |step| step.saturating_sub(1))), run, arrival).await?;
+    if step.is_none() && left.step > 0 {
+        let remedy = Some((tr!("start-over"), Action::Lesson(LessonAction::Restart).into()));
+        store.dispatch(Action::Notify(Some(Notice { remedy, ..Notice::news(tr!("lesson-resumed")) })));
+    }
+    Ok(())
+}
+
+/// The step begins as the script has it, whatever the learner did before. `run` is what has been made of it since.
+pub(super) async fn open(
+    store: &Store,
+    mut bookmark: Bookmark,
+    run: Option<Scenario>,
+    arrival: Arrival,
+) -> Result<(), Text> {
+    let lesson = Rc::new(read(&bookmark.source).await?);
     bookmark.step = bookmark.step.min(lesson.steps.len() - 1);
     bookmark.answers.resize(lesson.steps.len(), None);
-    let scenario = lesson.scenario_at(bookmark.step, &lesson.steps[bookmark.step].commands);
-    Ok((
-        scenario,
-        Arrival { hash: bookmark.hash(), lesson: Some(Passage::Step(bookmark, lesson)), ..Arrival::default() },
-    ))
+    let step = &lesson.steps[bookmark.step];
+    let mut script = lesson.scenario_at(bookmark.step, &step.commands);
+    let mut session = opening::replay(store, script.clone()).await?;
+    let start = session.sim().clone();
+    if bookmark.is_shown {
+        script = lesson.scenario_at(bookmark.step, &step.solution);
+    }
+    if let Some(run) = run.or_else(|| bookmark.is_shown.then(|| script.clone())) {
+        session = opening::replay(store, run).await?;
+    }
+    let course = Course { bookmark, lesson, start, scripted: script.commands.len(), is_met: false };
+    // Not even acting before the step began takes any of the script away.
+    let arrival = Arrival { story: Some(script.commands.into()), ..arrival };
+    opening::show(store, Opened { session, arrival, course: Some(course) });
+    Ok(())
 }
 
 impl Course {
@@ -92,89 +152,126 @@ impl Course {
     pub fn answer(&self, step: usize) -> Option<usize> {
         self.bookmark.answers.get(step).copied().flatten()
     }
+
+    pub fn is_last(&self) -> bool {
+        self.bookmark.step + 1 == self.lesson.steps.len()
+    }
+
+    /// `None` for everything.
+    pub fn shown(&self) -> Option<Vec<String>> {
+        self.step().shown().filter(|_| !self.bookmark.is_exploring)
+    }
+
+    pub fn shows(&self, part: Part) -> bool {
+        part.is_in(self.shown().as_deref())
+    }
+
+    /// A run or a solution plays until then.
+    pub(super) fn end(&self) -> Option<Time> {
+        (self.step().kind == StepKind::Run || self.bookmark.is_shown).then(|| self.start.now() + self.step().ms)
+    }
 }
 
 impl State {
     pub(super) fn follow_lesson(&mut self, action: LessonAction) {
+        let next_lesson = self.next_lesson().map(|entry| entry.name.clone());
+        let hash = self.origin.clone();
         let Some(course) = &mut self.course else { return };
-        let index = course.bookmark.step;
-        let turn_to = |step: Option<usize>| {
-            let step = step.filter(|&step| step < course.lesson.steps.len())?;
-            Some(Effect::Open(Source::Step(Bookmark { step, ..course.bookmark.clone() })))
-        };
+        let (index, order, hints) = (course.bookmark.step, course.step().shuffled_choices(), course.step().hints.len());
+        let (is_last, is_met, bookmark) = (course.is_last(), course.is_met, &mut course.bookmark);
+        let turn_to = |bookmark| Effect::Open(Source::Step(bookmark, Entrance::InPlace, hash));
         match action {
-            LessonAction::Next => self.effects.extend(turn_to(Some(index + 1))),
-            LessonAction::Back => self.effects.extend(turn_to(index.checked_sub(1))),
-            LessonAction::Again => self.effects.extend(turn_to(Some(index))),
-            LessonAction::Answer(choice) => course.bookmark.answers[index] = Some(choice),
-            LessonAction::Hint => course.hints_shown += 1,
+            LessonAction::Next if is_last => match next_lesson {
+                Some(name) => self.effects.push(Effect::Open(Source::Lesson(name))),
+                None => self.apply(Action::Show(View::Lessons)),
+            },
+            LessonAction::Next => self.effects.push(turn_to(bookmark.at(index + 1))),
+            LessonAction::Back => self.effects.extend(index.checked_sub(1).map(|step| turn_to(bookmark.at(step)))),
+            LessonAction::Again => self.effects.push(turn_to(Bookmark { is_shown: false, ..bookmark.clone() })),
+            LessonAction::Restart => {
+                self.effects.push(turn_to(Bookmark { answers: Vec::new(), solved: Vec::new(), ..bookmark.at(0) }))
+            }
             LessonAction::ShowSolution => {
-                course.hints_shown = course.step().hints.len();
-                let scenario = course.lesson.scenario_at(index, &course.step().solution);
-                let arrival =
-                    Arrival { hash: course.bookmark.hash(), lesson: Some(Passage::Solution), ..Arrival::default() };
-                self.apply(arrival.of(scenario));
+                self.effects.push(turn_to(Bookmark { is_shown: true, hints_shown: hints, ..bookmark.clone() }))
             }
-            LessonAction::Leave(view) => {
-                (self.course, self.clock.stop_at, self.presenting) = (None, None, false);
-                self.effects.push(Effect::SetHash(String::new()));
-                self.show(view);
+            LessonAction::Answer(place) if place < order.len() && !is_met => {
+                bookmark.answers[index] = Some(order[place]);
+                self.effects.push(Effect::Save);
             }
+            LessonAction::Answer(_) => {}
+            LessonAction::Hint => bookmark.hints_shown += 1,
+            LessonAction::Explore(on) => bookmark.is_exploring = on,
         }
     }
 
+    pub fn next_lesson(&self) -> Option<&super::shelf::Entry> {
+        let name = self.course.as_ref()?.bookmark.name.as_ref()?;
+        self.shelf.iter().skip_while(|entry| entry.name != *name).nth(1)
+    }
+
+    /// Whether the run is no longer the script's own, or was paused on its way.
+    pub(super) fn has_left_script(&self, course: &Course) -> bool {
+        self.session.commands().len() != course.scripted || !self.clock.playing && self.clock.stop_at.is_some()
+    }
+
     /// Sets the stage and the clock for a step whose run has just opened.
-    pub(super) fn enter(&mut self, passage: Passage) {
-        if let Passage::Step(bookmark, lesson) = passage.clone() {
-            self.course = Some(Course { bookmark, lesson, start: self.sim().clone(), hints_shown: 0, is_met: false });
+    pub(super) fn enter_step(&mut self) {
+        let Some(course) = &self.course else { return };
+        let (step, end) = (course.step().clone(), course.end());
+        let has_setting = course.shown().is_some_and(|shown| shown.iter().any(|name| name.parse::<Part>().is_err()));
+        let opens_why = has_setting || course.shows(Part::Why) || course.shows(Part::Form);
+        if course.bookmark.name.is_some() && self.shelf.is_empty() {
+            self.effects.push(Effect::RefreshShelf);
         }
-        let Some(step) = self.course.as_ref().map(|course| course.step().clone()) else { return };
-        self.stage(&step);
-        match (passage, step.kind) {
-            (Passage::Solution, _) | (Passage::Step(..), StepKind::Run) => {
-                self.clock.stop_at = Some(self.sim().now() + step.ms);
-                self.clock.speed = step.speed.unwrap_or(1.0).clamp(0.1, 100.0);
-            }
-            (_, StepKind::Predict | StepKind::Explain) => self.clock.playing = stepping::is_quiet(self.sim()),
+        self.clock.stop_at = end.filter(|&end| end > self.sim().now());
+        if self.clock.stop_at.is_some() {
+            self.clock.speed = step.speed.unwrap_or(1.0).clamp(0.1, 100.0);
+        } else if step.kind != StepKind::Challenge || step.goal.is_empty() || end.is_some() {
+            (self.clock.playing, self.clock.has_landed) = (stepping::is_quiet(self.sim()), true);
+        } else if self.typed.is_none() {
             // The learner does not inherit a partition or a timestamp that the script named.
-            (_, StepKind::Challenge) => {
-                self.typed = Some(Draft { partition: String::new(), timestamp: String::new(), ..self.draft() })
-            }
-            (Passage::Resumed, StepKind::Run) => {}
+            self.typed = Some(Draft { partition: String::new(), timestamp: String::new(), ..self.draft() });
+        }
+        self.stage(&step);
+        match self.spotted() {
+            spotted if opens_why => self.select(spotted),
+            spotted => spotted.into_iter().for_each(|subject| self.focus(subject)),
         }
     }
 
     fn stage(&mut self, step: &Step) {
         (self.staging.lens, self.staging.colouring) = (step.view, step.colour);
         self.staging.drawer = step.chart.as_deref().and_then(|chart| chart.parse().ok());
+    }
+
+    /// The thing that the step's `focus` stands for.
+    pub fn spotted(&self) -> Option<Subject> {
         let producer = self.producer().map(|producer| producer.id);
-        let subject = match step.focus.as_deref() {
-            None => None,
-            Some("more" | "settings") => producer.map(Subject::Producer),
-            Some("traffic") => producer.map(Subject::Traffic),
-            Some("why") => Some(Subject::Route),
-            Some(name) => Subject::named(self.sim(), name),
-        };
-        // Why? would give a prediction away, and take room from a run or a close-up.
-        match (subject, step.kind) {
-            (Some(_), StepKind::Challenge) => self.select(subject),
-            (Some(_), StepKind::Explain) if step.view == Lens::Overview => self.select(subject),
-            (Some(subject), _) => self.focus(subject),
-            (None, _) => {}
+        match self.spot()? {
+            "more" | "settings" => producer.map(Subject::Producer),
+            "traffic" => producer.map(Subject::Traffic),
+            "why" => Some(Subject::Route),
+            name => Subject::named(self.sim(), name),
         }
     }
 
-    /// A challenge stays met once it has been.
+    /// A challenge stays met once it has been. A lesson is finished when all of its challenges have been.
     pub(super) fn check_challenge(&mut self) {
-        let Some(course) = self.course.as_mut().filter(|course| !course.is_met) else { return };
+        let is_open = |course: &&mut Course| course.step().kind == StepKind::Challenge && !course.is_met;
+        let Some(course) = self.course.as_mut().filter(is_open) else { return };
         let (step, reading) = (course.step(), Reading { now: self.session.sim(), start: &course.start });
         let answer = course.answer(course.bookmark.step);
         let is_answered = || step.choices.is_empty() || answer.is_some() && step.right_choice(&reading) == answer;
-        course.is_met = step.kind == StepKind::Challenge && step.is_met(&reading) && is_answered();
-        let is_last = course.bookmark.step + 1 == course.lesson.steps.len();
-        if let Some(name) = course.bookmark.name.clone().filter(|_| course.is_met && is_last) {
-            self.finished_lessons.push(name.clone());
-            self.effects.push(Effect::RememberLesson(name));
+        course.is_met = self.session.has_arrived() && step.is_met(&reading) && is_answered();
+        if !course.is_met || course.bookmark.is_shown {
+            return;
         }
+        let bookmark = &mut course.bookmark;
+        bookmark.solved.retain(|&index| index != bookmark.step);
+        bookmark.solved.push(bookmark.step);
+        let is_done =
+            |(index, step): (usize, &Step)| step.kind != StepKind::Challenge || bookmark.solved.contains(&index);
+        let finished = bookmark.name.clone().filter(|_| course.lesson.steps.iter().enumerate().all(is_done));
+        self.effects.extend(finished.map(Effect::RememberLesson).into_iter().chain([Effect::Save]));
     }
 }

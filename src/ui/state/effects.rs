@@ -1,18 +1,21 @@
 //! What an action leaves for the browser to do. News of it comes back as another action.
 
 use super::key_file::{self, Job};
-use super::{Action, Notice, Outcome, Source, Store, opening, saving};
-use crate::kafka::{Worded, json};
+use super::making::MakingAction;
+use super::sharing::{self, Purpose};
+use super::work::Recent;
+use super::{Action, Outcome, Source, Store, history, opening, saving, shelf};
 use crate::sim::Command;
 use crate::ui::browser::storage::Storage;
-use crate::ui::browser::worker::{self, Request};
 use crate::ui::browser::{address, files, host, patterns};
-use crate::words::{Text, tr};
 
 pub(super) enum Effect {
     Save,
-    SaveFile,
-    SetHash(String),
+    Download(&'static str, String),
+    /// Puts the page's place into the history.
+    Mark {
+        is_new: bool,
+    },
     FetchCatalogue(&'static str),
     RememberLanguage,
     RememberLesson(String),
@@ -20,8 +23,11 @@ pub(super) enum Effect {
     CancelOpening,
     /// And then run these commands, if there are any.
     LoadPatterns(Vec<Command>),
-    MakeLink,
-    FetchShelf,
+    LeaveLessonToMake,
+    Share(Purpose),
+    RefreshShelf,
+    ListRecent,
+    KeepKeys,
     ReadKeys(Job),
     CancelKeys,
 }
@@ -29,10 +35,8 @@ pub(super) enum Effect {
 pub(super) fn perform(store: &Store, effect: Effect) {
     match effect {
         Effect::Save => saving::save_soon(store),
-        Effect::SaveFile => {
-            host::download("scenario.json", &store.read(|state| state.session.scenario().to_json()).into())
-        }
-        Effect::SetHash(hash) => address::set_hash(&hash),
+        Effect::Download(name, content) => host::download(name, &content.into()),
+        Effect::Mark { is_new } => history::mark(store, is_new),
         Effect::FetchCatalogue(tag) => store.attempt(async move |store| {
             store.dispatch(Action::Done(Outcome::Catalogue(tag, files::catalogue(tag).await?)));
             Ok(())
@@ -43,7 +47,7 @@ pub(super) fn perform(store: &Store, effect: Effect) {
             address::set_language(tag);
             let _ = gloo::utils::document_element().set_attribute("lang", tag);
         }
-        Effect::RememberLesson(name) => saving::remember_lesson(&name),
+        Effect::RememberLesson(name) => shelf::remember_finished(&name),
         Effect::Open(source) => store.attempt(async move |store| opening::open_from(store, source).await),
         Effect::CancelOpening => store.0.opening.update(|ticket| ticket + 1),
         Effect::LoadPatterns(commands) => store.attempt(async move |store| {
@@ -54,26 +58,16 @@ pub(super) fn perform(store: &Store, effect: Effect) {
             }
             Ok(())
         }),
-        Effect::MakeLink => store.attempt(make_link),
-        Effect::FetchShelf => store.attempt(async |store| {
-            let entries =
-                files::from_site("lessons", "index", async |text| json::from_str(text).map_err(|error| error.text()));
-            store.dispatch(Action::Done(Outcome::Shelf(entries.await?)));
+        Effect::LeaveLessonToMake => store.attempt(async |store| {
+            opening::open_from(store, Source::OwnWork).await?;
+            store.dispatch(Action::Making(MakingAction::Open));
             Ok(())
         }),
+        Effect::Share(purpose) => store.attempt(async move |store| sharing::share(store, purpose).await),
+        Effect::RefreshShelf => store.attempt(shelf::refresh),
+        Effect::ListRecent => store.dispatch(Action::Done(Outcome::Recent(Recent::all()))),
+        Effect::KeepKeys => key_file::keep(store),
         Effect::ReadKeys(job) => wasm_bindgen_futures::spawn_local(key_file::work(store.clone(), job)),
         Effect::CancelKeys => host::cancel(key_file::CHANNEL, "cancelled"),
     }
-}
-
-/// Copies the link at once, unless the user has to be warned first.
-async fn make_link(store: &Store) -> Result<(), Text> {
-    let scenario = store.read(|state| state.session.scenario());
-    let link = format!("{}#s={}", address::base(), worker::ask_text(&Request::Pack(scenario.to_json())).await?);
-    store.dispatch(Action::Done(Outcome::Link(link.clone())));
-    if address::can_be_shared(&link) && !scenario.imported_keys {
-        files::copy(&link).await?;
-        store.dispatch(Action::Notify(Some(Notice::news(tr!("copied")))));
-    }
-    Ok(())
 }

@@ -1,12 +1,16 @@
 //! A file of keys, and the worker's progress in reading it. It goes on while another view is shown.
 
 use super::effects::Effect;
+use super::work::to_json;
 use super::{Action, Store};
 use crate::analysis::key_file::{Layout, Preview};
 use crate::analysis::{Question, Report};
+use crate::kafka::json;
+use crate::ui::browser::storage::Storage;
 use crate::ui::browser::worker::{self, Request};
-use crate::words::Text;
+use crate::words::{Text, tr};
 use std::rc::Rc;
+use wasm_bindgen::UnwrapThrowExt;
 use web_sys::Blob;
 
 pub const CHANNEL: &str = "page";
@@ -17,6 +21,8 @@ pub const ENCODINGS: &[&str] =
 pub struct KeyFile {
     /// The file and its name.
     pub file: Option<(Blob, String)>,
+    /// What was pasted, which unlike a file outlasts a reload.
+    pub pasted: Rc<String>,
     pub encoding: String,
     pub preview: Option<Rc<Preview>>,
     pub question: Question,
@@ -32,6 +38,7 @@ pub struct KeyFile {
 #[derive(Clone, Debug, PartialEq)]
 pub enum KeysAction {
     Take(Blob, String),
+    Paste(Rc<String>),
     Decode(String),
     Arrange(Layout),
     Ask(Question),
@@ -65,7 +72,12 @@ impl KeyFile {
     pub(super) fn apply(&mut self, action: KeysAction) -> Vec<Effect> {
         let from = match action {
             KeysAction::Take(file, name) => {
-                (self.file, self.encoding) = (Some((file, name)), ENCODINGS[0].into());
+                (self.file, self.encoding, self.pasted) = (Some((file, name)), ENCODINGS[0].into(), Rc::default());
+                Stage::Preview(None)
+            }
+            KeysAction::Paste(text) => {
+                let file = (blob_of(&text), tr!("pasted").plain());
+                (self.file, self.encoding, self.pasted) = (Some(file), ENCODINGS[0].into(), text);
                 Stage::Preview(None)
             }
             KeysAction::Decode(encoding) => {
@@ -91,7 +103,7 @@ impl KeyFile {
         }
         self.preview.take_if(|_| from == Stage::Preview(None));
         (self.progress, self.error) = (Some(0.0), None);
-        cancelled.into_iter().chain([Effect::ReadKeys(Job { number: self.job, from })]).collect()
+        cancelled.into_iter().chain([Effect::KeepKeys, Effect::ReadKeys(Job { number: self.job, from })]).collect()
     }
 
     /// A report must not outlive its question, so it goes with a cancelled job.
@@ -111,6 +123,22 @@ impl KeyFile {
                 (self.progress, self.error, self.report) = (None, outcome.clone().err(), outcome.ok().flatten())
             }
         }
+    }
+}
+
+pub fn blob_of(text: &str) -> Blob {
+    Blob::new_with_str_sequence(&js_sys::Array::of1(&text.into())).unwrap_throw()
+}
+
+pub(super) fn keep(store: &Store) {
+    store.read(|state| Storage::Tab.set("keys", &to_json(&(&state.key_file.pasted, &state.key_file.question))));
+}
+
+pub(super) fn restore(store: &Store) {
+    let kept = Storage::Tab.get("keys").and_then(|json| json::from_own::<(String, Question)>(&json));
+    if let Some((pasted, question)) = kept.filter(|(pasted, _)| !pasted.is_empty()) {
+        store.0.state.borrow_mut().key_file.question = question;
+        store.dispatch(Action::Keys(KeysAction::Paste(pasted.into())));
     }
 }
 

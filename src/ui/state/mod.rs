@@ -6,17 +6,23 @@ mod additions;
 pub mod clock;
 pub mod course;
 mod effects;
+mod history;
 mod hooks;
 pub mod key_file;
+pub mod making;
 pub mod opening;
 mod reducer;
 mod saving;
+pub mod sharing;
+pub mod shelf;
 mod store;
+pub mod work;
 
 pub use action::{Action, Addition, ClockAction, Outcome, Parcel};
 pub use additions::free_name;
 pub use hooks::{Dispatch, Provider, use_dispatch, use_frames, use_select, use_select_with};
 pub use opening::{Arrival, Source};
+pub use saving::Safety;
 pub use store::Store;
 
 use super::browser::host::Early;
@@ -29,7 +35,7 @@ use crate::kafka::choices;
 use crate::scenario::{Scenario, Session};
 use crate::sim::group::Group;
 use crate::sim::producer::Producer;
-use crate::sim::{Command, GroupId, PartitionId, ProducerId, Sim, Time, TopicId};
+use crate::sim::{GroupId, PartitionId, ProducerId, Sim, Time, TopicId};
 use crate::words::{self, Text};
 use std::rc::Rc;
 use wasm_bindgen::UnwrapThrowExt;
@@ -39,7 +45,7 @@ choices! {
 }
 
 choices! {
-    Menu { Examples, Share, Shortcuts }
+    Menu { Examples, Share, QrCode, Shortcuts }
 }
 
 choices! {
@@ -51,8 +57,8 @@ choices! {
 pub struct Notice {
     pub text: Text,
     pub is_error: bool,
-    /// A way to get what was refused.
-    pub remedy: Option<(Text, Vec<Command>)>,
+    /// A way to get what was refused, or to have it otherwise.
+    pub remedy: Option<(Text, Rc<Action>)>,
 }
 
 impl Notice {
@@ -88,6 +94,12 @@ pub struct State {
     typed: Option<Draft>,
     pub example: Option<&'static str>,
     pub course: Option<course::Course>,
+    pub making: Option<making::Making>,
+    work: work::WorkId,
+    /// What the Playground holds outside lessons.
+    own_work: work::WorkId,
+    /// The address that the work grew from.
+    origin: String,
 
     pub view: View,
     pub menu: Option<Menu>,
@@ -100,14 +112,15 @@ pub struct State {
     pub is_blank: bool,
     /// The run is still the one that the page came with.
     is_pristine: bool,
+    /// The user has changed the work since it was opened.
+    is_changed: bool,
+    pub safety: Safety,
     /// How far a run that is being opened has been replayed, and its moment.
     pub replaying: Option<(Time, Time)>,
-    /// For the moment at which Share was opened.
-    pub link: Option<String>,
-    /// The scenario that an earlier visit left.
-    pub earlier_work: Option<Rc<str>>,
-    pub shelf: Rc<[course::Entry]>,
-    pub finished_lessons: Vec<String>,
+    /// The last one that was asked for.
+    pub link: Option<sharing::Link>,
+    pub recent: Vec<work::Recent>,
+    pub shelf: Rc<[shelf::Entry]>,
     pub key_file: key_file::KeyFile,
     pub patterns_loaded: bool,
     /// What the last action leaves for the browser to do.
@@ -132,6 +145,10 @@ impl State {
             typed: None,
             example: None,
             course: None,
+            making: None,
+            work: work::WorkId::default(),
+            own_work: work::WorkId::default(),
+            origin: String::new(),
             view: View::Playground,
             menu: None,
             notice: None,
@@ -140,11 +157,12 @@ impl State {
             embedded: false,
             is_blank: false,
             is_pristine: true,
+            is_changed: false,
+            safety: Safety::Kept,
             replaying: None,
             link: None,
-            earlier_work: None,
+            recent: Vec::new(),
             shelf: Rc::default(),
-            finished_lessons: Vec::new(),
             key_file: key_file::KeyFile::default(),
             patterns_loaded: false,
             effects: Vec::new(),
@@ -197,9 +215,8 @@ impl State {
 
     /// A lesson that colours by owner leaves the producers off the stage.
     pub fn is_about_ownership(&self) -> bool {
-        self.course
-            .as_ref()
-            .is_some_and(|course| [course.step().colour, self.staging.colouring] == [Colouring::Owner; 2])
+        let following = self.course.as_ref().filter(|course| !course.bookmark.is_exploring);
+        following.is_some_and(|course| [course.step().colour, self.staging.colouring] == [Colouring::Owner; 2])
     }
 
     /// What a lesson is pointing at.

@@ -1,15 +1,18 @@
 //! Opening scenarios, from examples, links, files and lessons. The present work stays until the new one has run up
 //! to its moment without error.
 
-use super::course::{self, Bookmark, Passage};
+use super::course::{self, Bookmark, Course};
 use super::effects::Effect;
-use super::{Action, Drawer, Outcome, Parcel, Staging, State, Store, View, clock};
+use super::history::Entry;
+use super::making::Making;
+use super::work::{Work, WorkId};
+use super::{Action, Drawer, Outcome, Parcel, Staging, State, Store, View, clock, saving};
 use crate::explain::close_up::Lens;
 use crate::explain::draft::Draft;
 use crate::explain::marks::Colouring;
 use crate::explain::stepping;
-use crate::kafka::Worded;
-use crate::scenario::{Scenario, Session, SetUp, link};
+use crate::kafka::{Worded, json};
+use crate::scenario::{Address, Scenario, ScenarioError, Session, SetUp, Timed, link};
 use crate::sim::Time;
 use crate::ui::browser::{address, files, host, patterns};
 use crate::words::{Text, tr};
@@ -28,20 +31,27 @@ const fn example(name: &'static str) -> Example {
 }
 
 pub const EXAMPLES: &[Example] = &[
-    Example { colouring: Colouring::Owner, ..example("three-consumers") },
-    example("two-groups"),
+    example("shop"),
+    example("same-key"),
+    example("who-decides"),
     example("no-key"),
     example("two-clients"),
+    example("timestamps"),
     Example { drawer: Some(Drawer::Skew), ..example("zodiac") },
     Example { drawer: Some(Drawer::Skew), ..example("surnames") },
     Example { drawer: Some(Drawer::Skew), ..example("hot-key") },
+    example("more-partitions"),
+    example("lagging"),
+    example("two-groups"),
+    Example { colouring: Colouring::Owner, ..example("three-consumers") },
+    Example { colouring: Colouring::Owner, ..example("subscribe") },
+    example("idle-consumers"),
+    Example { lens: Lens::Group, colouring: Colouring::Owner, ..example("rebalance") },
+    example("share-group"),
+    example("crash"),
     Example { lens: Lens::Producer, ..example("avalanche") },
     Example { lens: Lens::Producer, ..example("avalanche-no-key") },
     Example { lens: Lens::Replicas, ..example("failover") },
-    example("idle-consumers"),
-    example("lagging"),
-    Example { lens: Lens::Group, colouring: Colouring::Owner, ..example("rebalance") },
-    example("share-group"),
 ];
 
 /// Events spent on looking for a refused command beyond the opening moment.
@@ -52,12 +62,16 @@ pub enum Source {
     /// Whatever the address bar names.
     Address,
     Example(String),
+    /// A scenario or a lesson.
     File(web_sys::File),
-    EarlierWork,
+    Recent(WorkId),
+    /// What the Playground held before a lesson.
+    OwnWork,
     Made(Rc<Scenario>, Rc<Arrival>),
+    /// Where it was left.
     Lesson(String),
-    LessonFile(web_sys::File),
-    Step(Bookmark),
+    /// With the address that the lesson came from.
+    Step(Bookmark, Entrance, String),
 }
 
 /// How the page is set up for a run that has opened.
@@ -71,7 +85,11 @@ pub struct Arrival {
     pub draft: Option<Draft>,
     pub example: Option<&'static str>,
     pub start: Start,
-    pub lesson: Option<Passage>,
+    pub entrance: Entrance,
+    /// `None` for work that is new.
+    pub work: Option<WorkId>,
+    pub story: Option<Rc<[Timed]>>,
+    pub making: Option<Making>,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -80,15 +98,27 @@ pub enum Start {
     Playing,
     /// What somebody saved waits at the moment they saved it, unless nothing is going on.
     AsSaved,
-    /// This tab's own work, which has nothing before it to undo.
-    Restored { playing: bool },
+    /// This browser's own work, which has nothing before it to undo.
+    Restored { playing: bool, speed: f64 },
+}
+
+/// What an opening means for the tab's history.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub enum Entrance {
+    #[default]
+    NewEntry,
+    /// The browser has already made an entry for its address.
+    Addressed,
+    /// The same entry and the same work, as in another step of a lesson.
+    InPlace,
+    Revisited(Entry),
 }
 
 impl Arrival {
     /// With the story and the staging of the example that the address names, if it names one.
-    pub(super) fn at(hash: &str) -> Self {
-        let plain = Self { hash: hash.into(), ..Self::default() };
-        match EXAMPLES.iter().find(|example| hash.strip_prefix("#example=") == Some(example.name)) {
+    fn at(self, hash: &str) -> Self {
+        let (plain, named) = (Self { hash: hash.into(), ..self }, Address::read(hash).example);
+        match EXAMPLES.iter().find(|example| named.as_deref() == Some(example.name)) {
             Some(&Example { name, lens, colouring, drawer }) => {
                 Self { lens, colouring, drawer, example: Some(name), ..plain }
             }
@@ -101,31 +131,49 @@ impl Arrival {
     }
 }
 
+/// A run that is ready to be shown.
+pub struct Opened {
+    pub session: Session,
+    pub arrival: Arrival,
+    pub course: Option<Course>,
+}
+
 impl State {
-    /// Replaces the run, as one step of undo.
-    pub(super) fn arrive(&mut self, session: Session, arrival: Arrival) {
-        let Arrival { hash, lens, colouring, drawer, draft, example, start, lesson } = arrival;
+    /// Replaces the run. Between two runs of the Playground, that is one step of undo.
+    pub(super) fn arrive(&mut self, Opened { mut session, arrival, course }: Opened) {
+        let Arrival { hash, lens, colouring, drawer, draft, example, start, entrance, work, story, making } = arrival;
+        let is_restored = matches!(start, Start::Restored { .. });
+        story.into_iter().for_each(|story| session.set_story(story));
         self.session.replace(session);
-        self.show(View::Playground);
-        self.staging = Staging { lens, colouring, drawer, ..Staging::default() };
-        (self.typed, self.example, self.replaying, self.is_pristine) = (draft, example, None, false);
-        self.clock = clock::Clock::default();
-        match lesson {
-            Some(passage) => self.enter(passage),
-            None => self.course = None,
+        if is_restored || course.is_some() || self.course.is_some() {
+            self.session.forget_history();
         }
+        // A lesson that is being made goes along to the next run, which becomes its stage.
+        let carried = self.making.take().filter(|making| making.is_open && !is_restored && course.is_none());
+        (self.making, self.course, self.origin) = (making.or(carried), course, hash);
+        self.work = work.unwrap_or(self.work);
+        self.own_work = if self.course.is_none() { self.work } else { self.own_work };
+        (self.view, self.menu, self.notice, self.replaying) = (View::Playground, None, None, None);
+        (self.typed, self.example, self.is_pristine, self.is_changed) = (draft, example, false, false);
+        self.staging = Staging { lens, colouring, drawer, ..Staging::default() };
+        self.clock = clock::Clock::default();
+        self.enter_step();
         match start {
             Start::Playing => {}
             Start::AsSaved => {
-                self.clock.playing =
+                self.clock.playing &=
                     self.sim().now() == Time::ZERO || stepping::is_quiet(self.sim()) && !self.session.has_future();
             }
-            Start::Restored { playing } => {
-                self.clock.playing = playing;
-                self.session.forget_history();
+            Start::Restored { playing, speed } => {
+                (self.clock.playing, self.clock.speed) = (playing, speed);
+                (self.staging.lens, self.staging.colouring, self.staging.drawer) = (lens, colouring, drawer);
             }
         }
-        self.effects.extend([Effect::SetHash(hash), Effect::Save]);
+        match entrance {
+            Entrance::Revisited(entry) => self.revisit(entry),
+            entrance => self.effects.push(Effect::Mark { is_new: entrance == Entrance::NewEntry }),
+        }
+        self.effects.push(Effect::Save);
     }
 }
 
@@ -145,7 +193,8 @@ pub async fn start(scenario: Scenario) -> Result<Session, Text> {
     Ok(Session::starting(scenario, set_up.finish().map_err(|error| error.text())?, patterns::matcher))
 }
 
-pub async fn open(store: &Store, scenario: Scenario, arrival: Arrival) -> Result<(), Text> {
+/// Plays a scenario up to its moment, unless something else is opened meanwhile.
+pub(super) async fn replay(store: &Store, scenario: Scenario) -> Result<Session, Text> {
     store.0.opening.update(|ticket| ticket + 1);
     let ticket = store.0.opening.get();
     store.dispatch(Action::Done(Outcome::Replaying(None)));
@@ -161,44 +210,106 @@ pub async fn open(store: &Store, scenario: Scenario, arrival: Arrival) -> Result
         store.dispatch(Action::Done(Outcome::Replaying(Some((session.sim().now(), session.target())))));
         host::breathe().await;
     };
-    store.dispatch(Action::Done(match outcome {
-        Ok(()) => Outcome::Opened(Parcel::new((session, arrival))),
-        Err(_) => Outcome::Replaying(None),
-    }));
-    outcome.map_err(|error| error.text())
+    store.dispatch(Action::Done(Outcome::Replaying(None)));
+    outcome.map(|()| session).map_err(|error| error.text())
+}
+
+/// The work that is left is saved as it is at this very moment.
+pub(super) fn show(store: &Store, mut opened: Opened) {
+    if opened.arrival.entrance != Entrance::InPlace {
+        saving::save(store);
+        opened.arrival.work.get_or_insert_with(WorkId::fresh);
+    }
+    store.dispatch(Action::Done(Outcome::Opened(Parcel::new(opened))));
+}
+
+pub async fn open(store: &Store, scenario: Scenario, arrival: Arrival) -> Result<(), Text> {
+    show(store, Opened { session: replay(store, scenario).await?, arrival, course: None });
+    Ok(())
 }
 
 pub async fn read(json: &str) -> Result<Scenario, Text> {
     patterns::reading(|rewrite| Scenario::from_json_with(json, rewrite)).await
 }
 
+pub(super) async fn reopen(store: &Store, work: Work, entrance: Entrance) -> Result<(), Text> {
+    let Work { id, hash, scenario, story, playing, speed, lens, colouring, drawer, draft, lesson, making } = work;
+    host::keep(&scenario);
+    let (scenario, start) = (read(&scenario).await?, Start::Restored { playing, speed: speed.unwrap_or(1.0) });
+    let named = Arrival::default().at(&hash);
+    let arrival = Arrival { lens, colouring, drawer, draft, start, entrance, work: Some(id), story, making, ..named };
+    match lesson {
+        Some(bookmark) => course::open(store, bookmark, Some(scenario), arrival).await,
+        None => open(store, scenario, arrival).await,
+    }
+}
+
 pub(super) async fn open_from(store: &Store, source: Source) -> Result<(), Text> {
-    let hash = address::hash();
-    let source = match (source, hash.split_once('=')) {
-        (Source::Address, Some(("#example", name))) => Source::Example(name.into()),
-        (Source::Address, Some(("#lesson", name))) => Source::Lesson(name.into()),
-        (source, _) => source,
-    };
-    let saved = |hash: &str| Arrival { start: Start::AsSaved, ..Arrival::at(hash) };
-    let (scenario, arrival) = match source {
-        Source::Address => match hash.strip_prefix("#s=") {
-            Some(text) => (read(&link::unpack(text).map_err(|error| error.text())?).await?, saved(&hash)),
-            None => return Ok(()),
+    let entering = |entrance| Arrival { entrance, ..Arrival::default() };
+    match source {
+        Source::Address => open_address(store, entering(Entrance::Addressed)).await,
+        Source::Example(name) => open_example(store, name, Arrival::default()).await,
+        Source::File(file) => open_file(store, &files::text_of(file).await?).await,
+        Source::Recent(id) => {
+            // As a copy, since another tab may still be working on it.
+            let work = Work::recent(id).ok_or_else(|| tr!("error-work-gone"))?;
+            reopen(store, Work { id: WorkId::fresh(), ..work }, Entrance::NewEntry).await
+        }
+        Source::OwnWork => match Work::find(store.read(|state| state.own_work)) {
+            Some(work) => reopen(store, work, Entrance::NewEntry).await,
+            None => open(store, Scenario::welcome(), Arrival::default()).await,
         },
-        Source::Example(name) => {
-            (files::from_site("examples", &name, read).await?, Arrival::at(&format!("#example={name}")))
+        Source::Made(scenario, arrival) => {
+            open(store, Rc::unwrap_or_clone(scenario), Rc::unwrap_or_clone(arrival)).await
         }
-        Source::File(file) => (read(&files::text_of(file).await?).await?, saved("")),
-        Source::EarlierWork => {
-            (read(&store.read(|state| state.earlier_work.clone()).unwrap_or_default()).await?, saved(""))
+        Source::Lesson(name) => course::open_named(store, &name, None, None, Arrival::default()).await,
+        Source::Step(bookmark, entrance, hash) => {
+            course::open(store, bookmark, None, Arrival { hash, ..entering(entrance) }).await
         }
-        Source::Made(scenario, arrival) => (Rc::unwrap_or_clone(scenario), Rc::unwrap_or_clone(arrival)),
-        Source::Lesson(name) => {
-            files::from_site("lessons", &name, async |text| course::step(Bookmark::new(Some(&name), text)).await)
-                .await?
-        }
-        Source::LessonFile(file) => course::step(Bookmark::new(None, &files::text_of(file).await?)).await?,
-        Source::Step(bookmark) => course::step(bookmark).await?,
+    }
+}
+
+async fn open_example(store: &Store, name: String, arrival: Arrival) -> Result<(), Text> {
+    let scenario = files::from_site("examples", &name, read).await?;
+    open(store, scenario, arrival.at(&Address { example: Some(name), ..Address::default() }.to_string())).await
+}
+
+async fn open_file(store: &Store, text: &str) -> Result<(), Text> {
+    let content = json::parse(text.trim_start_matches('\u{feff}')).unwrap_or_default();
+    if ["steps", "scenario"].iter().any(|field| content.get(field).is_some()) {
+        course::open(store, Bookmark::new(None, text), None, Arrival::default()).await
+    } else {
+        open(store, read(text).await?, Arrival { start: Start::AsSaved, ..Arrival::default() }).await
+    }
+}
+
+pub(super) async fn open_address(store: &Store, arrival: Arrival) -> Result<(), Text> {
+    let hash = address::hash();
+    let Address { view, example, lesson, packed_lesson, step, run } = Address::read(&hash);
+    let unpack = |packed: &str| link::unpack(packed).map_err(|error| error.text());
+    let (scenario, arrival) = match &run {
+        Some(packed) => (Some(read(&unpack(packed)?).await?), Arrival { start: Start::AsSaved, ..arrival }),
+        None => (None, arrival),
     };
-    open(store, scenario, arrival).await
+    if let Some(name) = lesson {
+        course::open_named(store, &name, step, scenario, arrival).await
+    } else if let Some(packed) = &packed_lesson {
+        let bookmark = Bookmark::new(None, &unpack(packed)?).at(step.unwrap_or(1).saturating_sub(1));
+        let hash = Address { packed_lesson, ..Address::default() }.to_string();
+        course::open(store, bookmark, scenario, Arrival { hash, ..arrival }).await
+    } else if let Some(scenario) = scenario {
+        open(store, scenario, arrival.at(&Address { run, ..Address::default() }.to_string())).await
+    } else if let Some(name) = example {
+        open_example(store, name, arrival).await
+    } else if let Some(view) = view.as_ref().and_then(|name| name.parse().ok()) {
+        store.dispatch(Action::Done(Outcome::Addressed(view)));
+        Ok(())
+    } else if !hash.is_empty() {
+        Err(ScenarioError::DamagedLink.text())
+    } else if store.read(|state| state.is_pristine) {
+        store.dispatch(Action::Done(Outcome::Addressed(View::Playground)));
+        Ok(())
+    } else {
+        open(store, Scenario::welcome(), arrival).await
+    }
 }

@@ -1,13 +1,15 @@
 //! What each action does to the state.
 
 use super::effects::Effect;
-use super::{Action, Menu, Notice, Outcome, State, View};
+use super::sharing::Purpose;
+use super::{Action, Menu, Notice, Outcome, Safety, Source, State, View, history};
 use crate::explain::Subject;
 use crate::explain::draft::Draft;
 use crate::kafka::Worded;
 use crate::scenario::{ScenarioError, Session};
 use crate::sim::{Command, Refusal};
 use crate::words::{self, Text, tr};
+use std::rc::Rc;
 
 impl State {
     pub fn apply(&mut self, action: Action) {
@@ -26,22 +28,21 @@ impl State {
             Action::OpenDrawer(drawer) => self.staging.drawer = drawer,
 
             Action::Clock(action) => self.wind(action),
-            Action::Undo => self.revisit(Session::undo),
-            Action::Redo => self.revisit(Session::redo),
+            Action::Undo => self.retrace(Session::undo),
+            Action::Redo => self.retrace(Session::redo),
 
-            Action::Show(view) => self.show(view),
+            Action::Show(View::Playground) if self.course.is_some() => self.effects.push(Effect::Open(Source::OwnWork)),
+            Action::Show(view) => self.turn_to(view),
+            Action::ShowStage => self.turn_to(View::Playground),
             Action::OpenMenu(menu) => self.open_menu(menu),
-            Action::Present(on) => {
-                self.presenting = on;
-                self.show(View::Playground);
-            }
+            Action::Present(on) => self.present(on),
             Action::Speak(tag) => self.effects.push(Effect::FetchCatalogue(tag)),
             Action::Notify(notice) => self.notice = notice,
             Action::DismissStory => self.example = None,
             Action::Escape => {
                 if self.menu.take().is_none() && self.notice.take().is_none() && self.staging.selection.take().is_none()
                 {
-                    self.presenting = false;
+                    self.present(false);
                 }
             }
 
@@ -51,9 +52,14 @@ impl State {
                 self.session.halt();
                 self.effects.push(Effect::CancelOpening);
             }
-            Action::SaveFile => self.effects.push(Effect::SaveFile),
+            Action::SaveFile => {
+                self.safety = Safety::InFile;
+                self.effects.push(Effect::Download("scenario.json", self.session.scenario().to_json()));
+            }
+            Action::Share(purpose) => self.effects.push(Effect::Share(purpose)),
             Action::LoadPatterns => self.effects.push(Effect::LoadPatterns(Vec::new())),
             Action::Lesson(action) => self.follow_lesson(action),
+            Action::Making(action) => self.make(action),
             Action::Keys(action) => self.effects.extend(self.key_file.apply(action)),
             Action::Done(outcome) => self.take_in(outcome),
         }
@@ -62,13 +68,19 @@ impl State {
     fn take_in(&mut self, outcome: Outcome) {
         match outcome {
             Outcome::Replaying(progress) => self.replaying = progress,
-            Outcome::Opened(parcel) => {
-                parcel.take().into_iter().for_each(|(session, arrival)| self.arrive(session, arrival))
+            Outcome::Opened(parcel) => parcel.take().into_iter().for_each(|opened| self.arrive(opened)),
+            Outcome::Began { work, own_work } => (self.work, self.own_work) = (work, own_work),
+            Outcome::Ready => {
+                self.is_blank = false;
+                self.effects.extend([Effect::Mark { is_new: false }, Effect::Save]);
             }
-            Outcome::Ready { finished_lessons, earlier_work } => {
-                self.finished_lessons.extend(finished_lessons);
-                (self.is_blank, self.earlier_work) = (false, earlier_work);
+            Outcome::Revisited(entry) => self.revisit(entry),
+            Outcome::Addressed(view) => {
+                self.show(view);
+                self.effects.push(Effect::Mark { is_new: false });
             }
+            Outcome::Saved(safety) => self.safety = safety,
+            Outcome::Recent(recent) => self.recent = recent,
             Outcome::Catalogue(tag, catalogue) => {
                 words::speak_from(tag, &catalogue);
                 (self.language, self.notice) = (tag, None);
@@ -94,14 +106,16 @@ impl State {
         if !self.patterns_loaded && commands.iter().any(Command::has_pattern) {
             return self.effects.push(Effect::LoadPatterns(commands));
         }
-        let forks = self.session.has_future();
-        if let Err(error) = self.session.act(&commands) {
-            self.notice = Some(Notice { remedy: remedy(&error, commands), ..Notice::error(error.text()) });
-            return;
+        match self.session.act(&commands) {
+            Ok(drops) => self.notice = drops.then(|| Notice::news(tr!("forked"))),
+            Err(error) => {
+                self.notice = Some(Notice { remedy: remedy(&error, commands), ..Notice::error(error.text()) });
+                return;
+            }
         }
-        self.notice = forks.then(|| Notice::news(tr!("forked")));
-        (self.clock.stop_at, self.is_pristine) = (None, false);
-        self.effects.push(Effect::Save);
+        // It was not the user who stopped the clock.
+        self.clock.playing |= std::mem::take(&mut self.clock.has_landed);
+        self.changed();
         match &commands[..] {
             [Command::CreateTopic(topic)] => self.select(Subject::named(self.sim(), &topic.name)),
             [Command::AddProducer(producer)] => {
@@ -109,6 +123,15 @@ impl State {
             }
             _ => {}
         }
+    }
+
+    pub(super) fn changed(&mut self) {
+        self.own_work = if self.course.is_none() { self.work } else { self.own_work };
+        (self.is_pristine, self.is_changed) = (false, true);
+        if self.safety == Safety::InFile {
+            self.safety = Safety::Kept;
+        }
+        self.effects.push(Effect::Save);
     }
 
     fn edit_draft(&mut self, draft: Draft) {
@@ -143,38 +166,57 @@ impl State {
         (staging.topic, staging.partition) = (topic.or(staging.topic), subject.partition().or(staging.partition));
     }
 
-    pub(super) fn show(&mut self, view: View) {
+    fn show(&mut self, view: View) {
         (self.view, self.menu, self.notice) = (view, None, None);
-        if view == View::Lessons && self.shelf.is_empty() {
-            self.effects.push(Effect::FetchShelf);
+        if view == View::Lessons {
+            self.effects.extend([Effect::Save, Effect::RefreshShelf]);
         }
+    }
+
+    /// As an entry of the history.
+    pub(super) fn turn_to(&mut self, view: View) {
+        self.effects.push(Effect::Mark { is_new: view != self.view });
+        self.show(view);
+    }
+
+    pub(super) fn revisit(&mut self, entry: history::Entry) {
+        (self.presenting, self.work, self.own_work) = (entry.presenting, entry.work, entry.own_work);
+        self.show(entry.view);
+    }
+
+    fn present(&mut self, on: bool) {
+        (self.presenting, self.menu) = (on, None);
+        self.effects.push(Effect::Mark { is_new: false });
     }
 
     fn open_menu(&mut self, menu: Option<Menu>) {
         (self.menu, self.link) = (menu, None);
-        self.presenting &= menu.is_none();
-        if menu == Some(Menu::Share) {
-            self.effects.push(Effect::MakeLink);
-        }
+        self.effects.extend(match menu {
+            Some(Menu::Examples) => Some(Effect::ListRecent),
+            Some(Menu::Share) => Some(Effect::Share(Purpose::Offer)),
+            Some(Menu::QrCode) => Some(Effect::Share(Purpose::QrCode)),
+            Some(Menu::Shortcuts) | None => None,
+        });
     }
 
-    /// Undoes or redoes. Going back past an opening also leaves its lesson or example.
-    fn revisit(&mut self, revisit: fn(&mut Session)) {
-        let set_up = self.session.set_up();
-        self.travel(revisit);
+    /// Undoes or redoes. Going back past an opening also leaves its example.
+    fn retrace(&mut self, retrace: fn(&mut Session)) {
+        let (set_up, count) = (self.session.set_up(), self.session.commands().len());
+        self.travel(retrace);
         if self.session.set_up() != set_up {
-            (self.course, self.example, self.clock.stop_at) = (None, None, None);
-            self.effects.push(Effect::SetHash(String::new()));
+            (self.example, self.origin) = (None, String::new());
+            self.effects.extend([Effect::Mark { is_new: false }, Effect::Save]);
+        } else if self.session.commands().len() != count {
+            self.changed();
         }
-        self.effects.push(Effect::Save);
     }
 }
 
-fn remedy(error: &ScenarioError, mut commands: Vec<Command>) -> Option<(Text, Vec<Command>)> {
+fn remedy(error: &ScenarioError, mut commands: Vec<Command>) -> Option<(Text, Rc<Action>)> {
     match (error, commands.first()?) {
         (ScenarioError::Refused { refusal: Refusal::MixedSubscription }, Command::Subscribe { consumer, .. }) => {
             commands.insert(0, Command::Subscribe { consumer: consumer.clone(), subscription: None });
-            Some((tr!("unsubscribe-first"), commands))
+            Some((tr!("unsubscribe-first"), Action::Run(commands).into()))
         }
         _ => None,
     }

@@ -1,9 +1,9 @@
 //! Holds the state, applies actions to it, and tells whoever is listening.
 
 use super::clock::{Pacer, SEEK_MS};
-use super::{Action, Notice, Source, State, effects, saving};
+use super::{Action, Notice, Safety, State, effects, history, saving};
 use crate::words::Text;
-use gloo::events::EventListener;
+use gloo::events::{EventListener, EventListenerOptions};
 use gloo::timers::callback::Timeout;
 use std::cell::{Cell, RefCell};
 use std::rc::{Rc, Weak};
@@ -39,9 +39,17 @@ impl Store {
 
     /// Opens what the address and the tab's storage call for, and follows both from then on.
     pub async fn connect(&self) {
-        saving::restore(self).await;
+        history::begin(self).await;
         let (window, store) = (gloo::utils::window(), self.clone());
-        EventListener::new(&window, "hashchange", move |_| store.dispatch(Action::Open(Source::Address))).forget();
+        EventListener::new(&window, "popstate", move |_| history::go(&store)).forget();
+        let (store, options) = (self.clone(), EventListenerOptions::enable_prevent_default());
+        let ask_first = move |event: &web_sys::Event| {
+            saving::save(&store);
+            if store.read(|state| state.safety == Safety::AtRisk) {
+                event.prevent_default();
+            }
+        };
+        EventListener::new_with_options(&window, "beforeunload", options, ask_first).forget();
         let store = self.clone();
         EventListener::new(&window, "pagehide", move |_| saving::save(&store)).forget();
     }

@@ -1,23 +1,28 @@
 //! The header, with its menus of examples, sharing and shortcuts.
 
+use super::sharing::{OpenFile, Share};
 use super::shortcuts;
-use crate::ui::browser::{address, host};
-use crate::ui::components::{Button, FileButton, Glyph, hint, icon, paragraph};
+use crate::ui::browser::address;
+use crate::ui::components::{Button, Glyph, icon};
 use crate::ui::state::opening::EXAMPLES;
-use crate::ui::state::{Action, Menu, Source, View, use_dispatch, use_select};
+use crate::ui::state::sharing::Purpose;
+use crate::ui::state::work::Recent;
+use crate::ui::state::{Action, Menu, Source, State, View, use_dispatch, use_select};
 use crate::words::{self, LANGUAGES, Text, tr};
 use yew::prelude::*;
 
 #[component]
 pub fn Header() -> Html {
-    let (current, open, language, embedded) =
-        *use_select(|state| (state.view, state.menu, state.language, state.embedded));
+    let (open, language, embedded, presenting) =
+        *use_select(|state| (state.menu, state.language, state.embedded, state.presenting));
+    let current = *use_select(|state| match state.view {
+        View::Playground if state.course.is_some() => View::Lessons,
+        view => view,
+    });
     let dispatch = use_dispatch();
     let brand = html! { <h1>{ icon(Glyph::Logo) }<span>{ "Partition Lab" }</span></h1> };
     if embedded {
-        let full =
-            html! { <a href={address::with("embed", "0")} target="_blank" rel="noopener">{ tr!("open-full") }</a> };
-        return html! { <header class="top">{ brand }{ full }</header> };
+        return html! { <header class="top">{ brand }<FullWindow /></header> };
     }
     let tab = |&view: &View| {
         html! {
@@ -42,7 +47,7 @@ pub fn Header() -> Html {
                     <div class="popup stack">
                         { match menu {
                             Menu::Examples => html! { <Examples /> },
-                            Menu::Share => html! { <Share /> },
+                            Menu::Share | Menu::QrCode => html! { <Share /> },
                             Menu::Shortcuts => shortcuts::sheet(),
                         } }
                     </div>
@@ -58,7 +63,9 @@ pub fn Header() -> Html {
             <nav aria-label={tr!("views")}>{ for View::ALL.iter().map(tab) }</nav>
             <div class="tools">
                 { menu(Menu::Examples, tr!("examples"), tr!("examples").into()) }
-                <Button class="quiet present" action={Action::Present(true)}>{ tr!("present") }</Button>
+                <Button class="quiet present" action={Action::Present(!presenting)}>
+                    { if presenting { tr!("stop-presenting") } else { tr!("present") } }
+                </Button>
                 { menu(Menu::Share, tr!("share"), tr!("share").into()) }
                 { menu(Menu::Shortcuts, tr!("shortcuts"), icon(Glyph::Help)) }
                 <button type="button" class="quiet" lang={next.tag} onclick={dispatch.on(Action::Speak(next.tag))}>
@@ -69,15 +76,20 @@ pub fn Header() -> Html {
     }
 }
 
+/// Its address leads to what was embedded, and a click takes along what the reader has made of that.
 #[component]
-fn OpenFile() -> Html {
-    let onfile = use_dispatch().with(|file| Action::Open(Source::File(file)));
-    html! { <FileButton label={tr!("open-file")} {onfile} /> }
+fn FullWindow() -> Html {
+    let href = address::link_to(&use_select(State::hash));
+    let onclick = use_dispatch().with(|click: MouseEvent| {
+        click.prevent_default();
+        Action::Share(Purpose::Window)
+    });
+    html! { <a {href} target="_blank" rel="noopener" {onclick}>{ tr!("open-full") }</a> }
 }
 
 #[component]
 fn Examples() -> Html {
-    let has_earlier_work = *use_select(|state| state.earlier_work.is_some());
+    let recent = use_select(|state| state.recent.clone());
     let item = |name: &str| {
         html! {
             <Button class="quiet" action={Action::Open(Source::Example(name.into()))}>
@@ -85,61 +97,24 @@ fn Examples() -> Html {
             </Button>
         }
     };
+    let earlier = |Recent { id, title, commands }: &Recent| {
+        let label =
+            if *commands + title.len() == 0 { tr!("earlier-work") } else { tr!("work", title, count = commands) };
+        html! { <Button class="quiet" action={Action::Open(Source::Recent(*id))}>{ label }</Button> }
+    };
     html! {
         <>
             <div class="menu-list">{ item("playground") }{ for EXAMPLES.iter().map(|example| item(example.name)) }</div>
             <div class="row">
                 <OpenFile />
-                if has_earlier_work { <Button action={Action::Open(Source::EarlierWork)}>{ tr!("open-last") }</Button> }
-            </div>
-        </>
-    }
-}
-
-#[component]
-fn Share() -> Html {
-    let dispatch = use_dispatch();
-    let made = use_select(|state| state.link.clone());
-    let has_imported_keys = *use_select(|state| state.session.set_up().imported_keys);
-    let link = (*made).clone().filter(|link| address::can_be_shared(link));
-    let explanation = match link {
-        Some(_) => tr!("share-link"),
-        None if address::is_offline_file() => tr!("share-offline"),
-        None if made.is_none() => tr!("share-making"),
-        None => tr!("share-too-long"),
-    };
-    let camera = dispatch.clone();
-    let save_picture = move |_| {
-        camera.send(Action::Show(View::Playground));
-        camera.attempt(Box::pin(async {
-            host::breathe().await;
-            host::save_picture().await.map_err(|error| tr!("error-picture", detail = host::describe(&error)))
-        }));
-    };
-    html! {
-        <>
-            if has_imported_keys { { paragraph("bad note", &tr!("share-imported")) } }
-            { hint(explanation) }
-            if let Some(link) = link.clone() {
-                <label class="field"><span>{ tr!("link") }</span><input type="text" readonly=true value={link} /></label>
-            }
-            <div
-                class="row"
-            >
-                if let Some(link) = link.clone() {
-                    <button type="button" class="primary" onclick={dispatch.copy(link.into())}>
-                        { tr!("copy-link") }
-                    </button>
+                if let Some(last) = recent.first() {
+                    <Button action={Action::Open(Source::Recent(last.id))}>{ tr!("open-last") }</Button>
                 }
-                <Button
-                    class={classes!(link.is_none().then_some("primary"))}
-                    action={Action::SaveFile}
-                >
-                    { tr!("save-file") }
-                </Button>
-                <OpenFile />
-                <button type="button" onclick={save_picture}>{ tr!("save-picture") }</button>
             </div>
+            if recent.len() > 1 {
+                <h2>{ tr!("earlier-work") }</h2>
+                <div class="menu-list">{ for recent[1..].iter().map(earlier) }</div>
+            }
         </>
     }
 }

@@ -5,9 +5,11 @@ mod drawer;
 pub mod forms;
 mod header;
 mod keys;
+pub mod later;
 mod lessons;
 mod notices;
 mod playground;
+mod sharing;
 mod shortcuts;
 mod transport;
 mod why;
@@ -15,19 +17,26 @@ mod why;
 use super::components::KeptForms;
 use super::state::{Provider, Store, View, use_select};
 use crate::words::tr;
+use later::{Later, Loader, Section};
 use yew::prelude::*;
 
 #[derive(Properties, PartialEq)]
 pub struct AppProps {
     pub store: Store,
+    /// The first screen needs none.
+    pub loader: Option<Loader>,
 }
 
 #[component]
-pub fn App(AppProps { store }: &AppProps) -> Html {
+pub fn App(AppProps { store, loader }: &AppProps) -> Html {
     let forms = use_memo((), |()| KeptForms::default());
+    let frame = match loader.clone() {
+        Some(context) => html! { <ContextProvider<Loader> {context}><Frame /></ContextProvider<Loader>> },
+        None => html! { <Frame /> },
+    };
     html! {
         <Provider store={store.clone()}>
-            <ContextProvider<KeptForms> context={(*forms).clone()}><Frame /></ContextProvider<KeptForms>>
+            <ContextProvider<KeptForms> context={(*forms).clone()}>{ frame }</ContextProvider<KeptForms>>
         </Provider>
     }
 }
@@ -37,20 +46,29 @@ fn Frame() -> Html {
     shortcuts::use_shortcuts();
     let (view, language, is_blank) = *use_select(|state| (state.view, state.language, state.is_blank));
     let (presenting, embedded) = *use_select(|state| (state.presenting, state.embedded));
+    let in_lesson = *use_select(|state| state.course.is_some()) && view == View::Playground;
+    let class = classes!(
+        "app",
+        presenting.then_some("presenting"),
+        embedded.then_some("embedded"),
+        in_lesson.then_some("in-lesson"),
+        ((in_lesson || embedded || presenting) && view == View::Playground).then_some("fitted"),
+    );
     // The language is the key, since a component that is given the same props would keep its old words.
     html! {
-        <div class={classes!("app", presenting.then_some("presenting"), embedded.then_some("embedded"))}>
+        <div {class}>
             <header::Header />
             <main>
                 { match view {
                     _ if is_blank => Html::default(),
                     View::Playground => html! { <playground::Playground key={language} /> },
-                    View::Lessons => html! { <lessons::Shelf key={language} /> },
-                    View::Compare => html! { <compare::Compare key={language} /> },
-                    View::Keys => html! { <keys::YourKeys key={language} /> },
+                    View::Lessons => html! { <Later section={Section::Shelf} key={language} /> },
+                    View::Compare => html! { <Later section={Section::Compare} key={language} /> },
+                    View::Keys => html! { <Later section={Section::Keys} key={language} /> },
                 } }
                 <p class="opening" hidden={!is_blank}>{ tr!("opening") }</p>
             </main>
+            <sharing::RoomCode />
             <notices::Notices />
         </div>
     }

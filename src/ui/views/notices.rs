@@ -1,8 +1,8 @@
-//! What floats over every view: a message, and the progress of a long replay.
+//! What floats over every view: a message, a warning about unsaved work, and the progress of a long replay.
 
 use crate::explain::times;
 use crate::ui::components::{Button, Glyph, icon};
-use crate::ui::state::{Action, Notice, use_select};
+use crate::ui::state::{Action, Notice, Safety, use_select};
 use crate::words::tr;
 use yew::prelude::*;
 
@@ -13,8 +13,15 @@ pub fn Notices() -> Html {
         (state.notice.clone(), state.replaying.or(seeking), state.language)
     });
     let (notice, progress, _) = &*shown;
+    let is_at_risk = *use_select(|state| state.safety == Safety::AtRisk);
     html! {
         <aside class="notices" aria-label={tr!("notices")}>
+            if is_at_risk {
+                <div class="notice error at-risk" role="alert">
+                    <p>{ tr!("error-storage") }</p>
+                    <Button action={Action::SaveFile}>{ tr!("save-file") }</Button>
+                </div>
+            }
             if let Some((at, target)) = *progress {
                 <div class="notice">
                     <label>
@@ -29,12 +36,8 @@ pub fn Notices() -> Html {
                     class={classes!("notice", is_error.then_some("error"))}
                     role={if *is_error { "alert" } else { "status" }}
                 >
-                    <div>
-                        <p>{ text }</p>
-                        if let Some((label, commands)) = remedy {
-                            <Button action={Action::Run(commands.clone())}>{ label }</Button>
-                        }
-                    </div>
+                    <p>{ text }</p>
+                    if let Some((label, action)) = remedy { <Button action={(**action).clone()}>{ label }</Button> }
                     <Button class="quiet square" action={Action::Notify(None)} label={tr!("dismiss")}>
                         { icon(Glyph::Close) }
                     </Button>

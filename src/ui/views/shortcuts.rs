@@ -5,11 +5,13 @@ use crate::ui::state::course::LessonAction;
 use crate::ui::state::{Action, ClockAction, Menu, View, use_dispatch, use_select};
 use crate::words::{self, tr};
 use gloo::events::{EventListener, EventListenerOptions};
+use std::cell::Cell;
 use wasm_bindgen::JsCast;
 use web_sys::Element;
 use yew::prelude::*;
 
-/// Each as `KeyboardEvent.key` gives it, as the sheet shows it, and by the name of its message.
+const ANSWERS: &str = "abcdef";
+/// Each as `KeyboardEvent.key` gives it or as its letters, as the sheet shows it, and by the name of its message.
 const SHORTCUTS: &[(&str, &str, &str)] = &[
     (" ", "Space", "play"),
     ("ArrowRight", "→", "step"),
@@ -22,7 +24,10 @@ const SHORTCUTS: &[(&str, &str, &str)] = &[
     ("y", "Y", "redo"),
     ("PageDown", "Page Down", "next"),
     ("PageUp", "Page Up", "previous"),
+    (ANSWERS, "A–F", "answer"),
     ("p", "P", "present"),
+    ("l", "L", "lessons"),
+    ("q", "Q", "code"),
     ("?", "?", "help"),
     ("Escape", "Esc", "close"),
 ];
@@ -35,7 +40,16 @@ struct Mode {
     presenting: bool,
 }
 
-fn action(event: &KeyboardEvent, mode: Mode) -> Option<Action> {
+/// How the focus came to where it is. A control keeps its own keys only for somebody who steers by the keyboard.
+#[derive(Clone, Copy, Default, PartialEq)]
+enum Steering {
+    #[default]
+    Unknown,
+    Pointer,
+    Tab,
+}
+
+fn action(event: &KeyboardEvent, mode: Mode, steering: Steering) -> Option<Action> {
     let within =
         |selector| event.target_dyn_into::<Element>().and_then(|target| target.closest(selector).ok()?).is_some();
     let modified = event.ctrl_key() || event.meta_key();
@@ -44,16 +58,23 @@ fn action(event: &KeyboardEvent, mode: Mode) -> Option<Action> {
         "=" => "+".into(),
         key => key.to_owned(),
     };
-    let &(.., name) = SHORTCUTS.iter().find(|(own, ..)| own.eq_ignore_ascii_case(&key))?;
+    let letter = ANSWERS.find(&key.to_ascii_lowercase()).filter(|_| key.len() == 1);
+    let wanted = if letter.is_some() { ANSWERS } else { &key };
+    let &(.., name) = SHORTCUTS.iter().find(|(own, ..)| own.eq_ignore_ascii_case(wanted))?;
+    let is_typing = within("textarea, input[type=text]") || steering == Steering::Tab && within("select");
     let is_taken = match name {
         "close" => false,
-        "next" | "previous" => !mode.in_playground || within("textarea, select"),
-        _ if within("input, textarea, select") => true,
-        "play" => !mode.in_playground || within("button, summary, a"),
-        "step" | "back" => !mode.in_playground || within(".scroller"),
-        name => !mode.in_playground && name != "help",
+        "next" | "previous" => !mode.in_playground || is_typing && !within("input"),
+        _ if is_typing => true,
+        "play" => !mode.in_playground || steering != Steering::Pointer && within("button, summary, a, .check, .button"),
+        "step" | "back" => !mode.in_playground || within(".scroller, input, select"),
+        "answer" => !mode.in_playground || !mode.in_lesson,
+        "present" | "lessons" | "code" | "help" => false,
+        _ => !mode.in_playground,
     };
-    if is_taken || event.is_composing() || event.alt_key() || modified && !matches!(name, "undo" | "redo") {
+    // A key that is held down would run through a whole lesson.
+    let is_held = event.repeat() && mode.in_lesson && matches!(name, "next" | "previous");
+    if is_taken || is_held || event.is_composing() || event.alt_key() || modified && !matches!(name, "undo" | "redo") {
         return None;
     }
     Some(match name {
@@ -69,6 +90,9 @@ fn action(event: &KeyboardEvent, mode: Mode) -> Option<Action> {
         "undo" => Action::Undo,
         "redo" => Action::Redo,
         "present" => Action::Present(!mode.presenting),
+        "answer" => Action::Lesson(LessonAction::Answer(letter?)),
+        "lessons" => Action::Show(View::Lessons),
+        "code" => Action::OpenMenu(Some(Menu::QrCode)),
         "help" => Action::OpenMenu(Some(Menu::Shortcuts)),
         _ => Action::Escape,
     })
@@ -82,15 +106,23 @@ pub fn use_shortcuts() {
         in_lesson: state.course.is_some(),
         presenting: state.presenting,
     });
+    let steering = use_memo((), |()| Cell::new(Steering::default()));
     use_effect_with(*mode, move |&mode| {
-        let options = EventListenerOptions::enable_prevent_default();
-        let listener = EventListener::new_with_options(&gloo::utils::window(), "keydown", options, move |event| {
-            if let Some(action) = event.dyn_ref().and_then(|event| action(event, mode)) {
+        let (window, pointed) = (gloo::utils::window(), steering.clone());
+        let pointer = EventListener::new(&window, "pointerdown", move |_| pointed.set(Steering::Pointer));
+        let on_key = move |event: &Event| {
+            let Some(event) = event.dyn_ref::<KeyboardEvent>() else { return };
+            if event.key() == "Tab" {
+                steering.set(Steering::Tab);
+            }
+            if let Some(action) = action(event, mode, steering.get()) {
                 event.prevent_default();
                 dispatch.send(action);
             }
-        });
-        move || drop(listener)
+        };
+        let keys =
+            EventListener::new_with_options(&window, "keydown", EventListenerOptions::enable_prevent_default(), on_key);
+        move || drop((pointer, keys))
     });
 }
 

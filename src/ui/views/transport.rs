@@ -6,7 +6,7 @@ use crate::scenario::Timed;
 use crate::sim::Time;
 use crate::ui::components::{Button, Glyph, Options, Select, icon, percent, use_attention};
 use crate::ui::state::clock::SPEEDS;
-use crate::ui::state::{Action, ClockAction, State, use_dispatch, use_select};
+use crate::ui::state::{Action, ClockAction, Menu, State, View, use_dispatch, use_select};
 use crate::words::{Text, tr};
 use web_sys::HtmlInputElement;
 use yew::prelude::*;
@@ -51,7 +51,13 @@ pub fn Transport() -> Html {
             { square(Glyph::Undo, tr!("undo"), Action::Undo, !can_undo) }
             { square(Glyph::Redo, tr!("redo"), Action::Redo, !can_redo) }
             <DrawerButtons />
-            if presenting { { square(Glyph::Close, tr!("stop-presenting"), Action::Present(false), false) } }
+            if presenting {
+                <div class="presenter-tools">
+                    <Button class="quiet" action={Action::Show(View::Lessons)}>{ tr!("view-lessons") }</Button>
+                    { square(Glyph::QrCode, tr!("qr-code"), Action::OpenMenu(Some(Menu::QrCode)), false) }
+                    { square(Glyph::Close, tr!("stop-presenting"), Action::Present(false), false) }
+                </div>
+            }
         </section>
     }
 }

@@ -5,6 +5,7 @@ use crate::explain::Subject;
 use crate::explain::close_up::Lens;
 use crate::explain::marks::{Remark, Tone};
 use crate::explain::why::{Block, Explanation};
+use crate::lessons::Part;
 use crate::ui::components::{Button, DataTable, Glyph, Pick, Scroller, facts, icon, use_attention};
 use crate::ui::state::{Action, use_select};
 use crate::words::{Text, tr};
@@ -39,32 +40,27 @@ pub fn Why() -> Html {
     let panel = use_node_ref();
     use_keyboard_focus(panel.clone(), attention.selected.filter(|_| attention.spot.is_none()));
     let Some((subject, Explanation { title, reasons, details })) = &*shown else { return Html::default() };
+    let has_reasons = attention.trimmed_to().is_none() || attention.shows(Part::Why);
     let is_leftward = lens == Lens::Overview && !readers_only && subject.group().is_some();
     let is_docked = readers_only || is_docked(*subject, lens);
     html! {
         <section
             ref={panel}
-            class={classes!("why", is_docked.then_some("docked"), is_leftward.then_some("leftward"))}
+            class={classes!("why", is_docked.then_some("docked"), is_leftward.then_some("leftward"), (!has_reasons).then_some("bench"))}
             aria-label={tr!("why")}
             tabindex="-1"
         >
             <header>
                 <h2>{ title }</h2>
-                if let Some(closer) = closer_look(*subject).filter(|&closer| closer != lens) {
-                    <Button class="link" action={Action::Look(closer)}>{ tr!("look-inside") }</Button>
-                }
-                <Button
-                    class="quiet square"
-                    action={Action::Select(None)}
-                    label={tr!("close")}
-                >
+                if let Some(closer) = closer_look(*subject).filter(|&closer| closer != lens && attention.trimmed_to().is_none()) { <Button class="link" action={Action::Look(closer)}>{ tr!("look-inside") }</Button> }
+                <Button class="quiet square" action={Action::Select(None)} label={tr!("close")}>
                     { icon(Glyph::Close) }
                 </Button>
             </header>
             <Scroller key={format!("{subject:?}")} label={tr!("explanation")}>
-                <div class="reasons stack">{ for reasons.iter().map(block) }</div>
+                if has_reasons { <div class="reasons stack">{ for reasons.iter().map(block) }</div> }
                 <Controls />
-                <div class="details stack">{ for details.iter().map(block) }</div>
+                if has_reasons { <div class="details stack">{ for details.iter().map(block) }</div> }
             </Scroller>
         </section>
     }

@@ -74,9 +74,12 @@ pub fn ReplicasView(ReplicasViewProps { replicas }: &ReplicasViewProps) -> Html 
             class={classes!("replicas", leader.map(|_| "led"))}
             style={format!("--logs:{};--slots:{}", logs.len(), replicas.slots)}
         >
-            if let Some((name, acks, status)) = &replicas.producer {
-                <div class="card writer" style={beside.clone()}>
-                    <strong>{ name }</strong>
+            if let Some((id, name, acks, status)) = &replicas.producer {
+                <div
+                    class={classes!("card", "writer", attention.class(Subject::Producer(*id)))}
+                    style={beside.clone()}
+                >
+                    <Pick class="head" subject={Subject::Producer(*id)}><strong>{ name }</strong></Pick>
                     <p>{ acks }</p>
                     <p>{ remark(status) }</p>
                 </div>

@@ -61,6 +61,7 @@ pub fn GroupList(GroupListProps { groups }: &GroupListProps) -> Html {
     };
     let class = match size {
         Size::Card { .. } => "cards",
+        Size::Strip => "cards strip",
         Size::Row { columns: 1 } => "rows",
         Size::Row { .. } => "rows two",
         Size::Tile => "tiles",
@@ -107,6 +108,7 @@ pub fn ConsumerCard(ConsumerCardProps { card, size }: &ConsumerCardProps) -> Htm
     let class = classes!("card", "consumer", owner_class(card.badge.colour), state, attention.class(subject));
     let (has_subscription, token_line, has_tray) = match *size {
         Size::Card { subscription, token_line, tray } => (subscription, token_line, tray),
+        Size::Strip => (false, false, true),
         Size::Row { .. } | Size::Tile => (false, false, false),
     };
     let summary = card
@@ -116,7 +118,7 @@ pub fn ConsumerCard(ConsumerCardProps { card, size }: &ConsumerCardProps) -> Htm
     let label =
         (*size == Size::Tile).then(|| tr!("consumer-is", consumer = card.name, letter = card.badge.letter, summary));
     let has_room = card.status.is_none() && card.load.is_none() || has_subscription && card.tokens.count < 3;
-    let shows_tokens = !token_line && *size != Size::Tile && has_room;
+    let shows_tokens = !token_line && !matches!(size, Size::Tile | Size::Strip) && has_room;
     html! {
         <div {class} data-anchor={Anchor::Consumer(card.group, card.id)}>
             <Pick class="head" {subject} {label}>

@@ -25,9 +25,7 @@ pub fn LaneList(LaneListProps { lanes, target }: &LaneListProps) -> Html {
     let attention = use_attention();
     let section = |Section { subject, name, detail, lanes }: &Section| {
         let lane = |lane: &Rc<Lane>| {
-            html! {
-                <LaneView key={lane.id.0} lane={lane.clone()} is_target={*target == Some(lane.id)} />
-            }
+            html! { <LaneView key={lane.id.0} lane={lane.clone()} is_target={*target == Some(lane.id)} /> }
         };
         html! {
             <>

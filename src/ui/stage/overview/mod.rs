@@ -10,9 +10,11 @@ mod wires;
 
 use super::RoomProps;
 use crate::explain::Subject;
+use crate::explain::marks::Room;
 use crate::explain::overview::{Logs, Look, Overview};
-use crate::ui::components::{Checkbox, Pick};
-use crate::ui::state::{Action, State, use_dispatch, use_select, use_select_with};
+use crate::lessons::Part;
+use crate::ui::components::{Attention, Checkbox, Pick, use_attention};
+use crate::ui::state::{Action, Staging, State, use_dispatch, use_select, use_select_with};
 use crate::words::tr;
 use yew::prelude::*;
 
@@ -25,14 +27,16 @@ pub fn OverviewStage(&RoomProps { room }: &RoomProps) -> Html {
     let slots = use_state_eq(|| USUAL_SLOTS);
     let onslots = use_callback(slots.setter(), |slots, set| set.set(slots));
     let senders = use_select(producers::Senders::of);
+    let attention = use_attention();
+    let room = room_under(&senders, &attention, room);
     let overview = use_select_with((room, *slots), |state: &State, &(room, slots)| {
-        let (staging, group) = (state.staging, state.group().map(|group| group.id));
-        Overview::of(
-            state.sim(),
-            Look { room, slots, colouring: staging.colouring, by_broker: staging.by_broker, group },
-        )
+        let (Staging { colouring, by_broker, .. }, has_landed) = (state.staging, state.clock.has_landed);
+        let group = state.group().map(|group| group.id);
+        let has_timestamps = state.course.as_ref().is_some_and(|course| course.shows(Part::Timestamps));
+        Overview::of(state.sim(), Look { room, slots, colouring, by_broker, group, has_landed, has_timestamps })
     });
-    let target = senders.active.as_ref().and_then(|active| active.working.target);
+    let target =
+        senders.active.as_ref().filter(|_| attention.shows(Part::Working)).and_then(|active| active.working.target);
     let is_grid = matches!(overview.logs, Logs::Grid(_));
     let readers_only = *use_select(State::is_about_ownership);
     let class = classes!("overview", is_grid.then_some("with-grid"), readers_only.then_some("readers-only"));
@@ -50,6 +54,19 @@ pub fn OverviewStage(&RoomProps { room }: &RoomProps) -> Html {
             <wires::Wires {frame} {overview} {senders} {room} {onslots} />
         </div>
     }
+}
+
+/// Stacked in a stage that has to fit, the producers take their share of its height first.
+fn room_under(senders: &producers::Senders, attention: &Attention, room: Room) -> Room {
+    let has_list = attention.shows(Part::Partitioner) && attention.shown.is_some();
+    let has_form = attention.shows(Part::Partitioner) && attention.shows(Part::Key);
+    let lines = [(true, 3.4), (has_list, 2.6), (has_form, 3.8), (attention.shows(Part::Add), 2.0)];
+    let own: f32 = lines.iter().filter(|(is_there, _)| *is_there).map(|(_, height)| height).sum();
+    let taken = senders
+        .active
+        .as_ref()
+        .map_or(0.0, |_| own + 2.2 * senders.others.len() as f32 + if senders.others.is_empty() { 0.0 } else { 1.4 });
+    if room.is_narrow() && !room.grows { Room { height: room.height - taken, ..room } } else { room }
 }
 
 #[derive(Properties, PartialEq)]

@@ -4,6 +4,7 @@ use crate::explain::Subject;
 use crate::explain::working::{Rule, TableRow, Working};
 use crate::kafka::Client;
 use crate::kafka::partitioner::Partitioner;
+use crate::lessons::Part;
 use crate::sim::producer::Producer;
 use crate::sim::{Command, ProducerId, config};
 use crate::ui::components::{Options, Pick, Select, key_class, percent, remark, use_attention};
@@ -77,13 +78,17 @@ pub fn PartitionerCard(PartitionerCardProps { routing, working }: &PartitionerCa
         classes!("card", "partitioner", attention.class(Subject::Route), attention.spot(&["partitioner", "client"]));
     html! {
         <div {class} data-anchor={Anchor::Partitioner(routing.id)}>
-            <Select
-                bare=true
-                label={tr!("partitioner")}
-                options={(*options).clone()}
-                value={routing.choice().1}
-                {onchange}
-            />
+            if attention.shows(Part::Partitioner) {
+                <Select
+                    bare=true
+                    label={tr!("partitioner")}
+                    options={(*options).clone()}
+                    value={routing.choice().1}
+                    {onchange}
+                />
+            } else {
+                <strong>{ routing.name() }</strong>
+            }
             <div class="working">
                 <b class={classes!("pill", key_class(working.colour))}>{ &working.key }</b>
                 if let Ok((rule, partition)) = &working.outcome { { steps(rule, *partition) } }

@@ -6,6 +6,7 @@ use crate::explain::close_up::producer::status_of;
 use crate::explain::draft::Draft;
 use crate::explain::marks::{KEY_COLOURS, Remark, Tone, key_colour};
 use crate::explain::working::Working;
+use crate::lessons::Part;
 use crate::sim::ProducerId;
 use crate::sim::producer::Producer;
 use crate::ui::components::{Button, Checkbox, Form, Options, Select, TextField, key_class, remark, use_attention};
@@ -101,6 +102,7 @@ pub fn Producers(ProducersProps { senders }: &ProducersProps) -> Html {
             </div>
         }
     };
+    let has_working = attention.shows(Part::Working);
     let (before, after) =
         senders.others.split_at(senders.others.partition_point(|other| senders.ids().next() > Some(other.id)));
     html! {
@@ -108,7 +110,13 @@ pub fn Producers(ProducersProps { senders }: &ProducersProps) -> Html {
             <div class="sender headings"><h2>{ tr!("producer") }</h2><h2>{ tr!("partitioner") }</h2></div>
             <>{ for before.iter().map(other) }</>
             if let Some(Active { card, routing, working }) = senders.active.clone() {
-                <div class="sender"><ProducerCard ..card /><PartitionerCard {routing} {working} /></div>
+                <div
+                    class="sender active"
+                    data-anchor={(!has_working).then(|| AttrValue::from(Anchor::Partitioner(card.id)))}
+                >
+                    <ProducerCard ..card />
+                    if has_working { <PartitionerCard {routing} {working} /> }
+                </div>
             }
             <>
                 { for after.iter().map(other) }
@@ -129,7 +137,7 @@ pub fn Producers(ProducersProps { senders }: &ProducersProps) -> Html {
 #[derive(Clone, Properties, PartialEq)]
 pub struct ProducerCardProps {
     pub id: ProducerId,
-    /// Once there are several producers.
+    /// Once there are several producers, or a lesson shows little else of it.
     pub name: Option<String>,
     pub draft: Draft,
     /// Once there is a choice, with the chosen one.
@@ -146,15 +154,17 @@ impl ProducerCardProps {
         let colour = |key| {
             Some(world.texts.id_of(key, producer.settings.serializer)).filter(|&id| world.texts.key(id).is_some())
         };
+        let has_peer = state.sim().live_producers().nth(1).is_some();
+        let has_no_fields = state.course.as_ref().is_some_and(|course| !course.shows(Part::Key));
         let is_held = !state.clock.playing && producer.memory_used > 0 && producer.rate() == 0;
         Self {
             id: producer.id,
-            name: state.sim().live_producers().nth(1).map(|_| producer.name.clone()),
+            name: (has_peer || has_no_fields).then(|| producer.name.clone()),
             topics: topic.map(|id| (Options::plain(&topics), world.cluster.topics[id].name.clone())),
             draft,
             sample_colours: SAMPLES.map(|key| colour(key).map_or(KEY_COLOURS, key_colour)),
             status: match status.tone {
-                Tone::Muted if is_held => Some(Tone::Warn.says(tr!("send-paused"))),
+                Tone::Muted if is_held && !state.clock.has_landed => Some(Tone::Warn.says(tr!("send-paused"))),
                 Tone::Muted if producer.rate() == 0 => None,
                 _ => Some(status),
             },

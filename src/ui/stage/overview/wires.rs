@@ -8,6 +8,7 @@ use crate::explain::marks::{self, Badge, Colouring, KEY_COLOURS, Room, key_colou
 use crate::explain::overview::lanes::{Size, Track};
 use crate::explain::overview::{Logs, Overview};
 use crate::explain::picture::{self, Flight, Leg};
+use crate::lessons::Part;
 use crate::sim::producer::Producer;
 use crate::sim::{KeyId, PartitionId, Sim};
 use crate::ui::components::{owner_class, use_attention};
@@ -53,7 +54,11 @@ pub fn Wires(WiresProps { frame, overview, senders, room, onslots }: &WiresProps
     let (hub, em) = (routes.hub, geometry.em);
     let path = |class: &'static str, d: String| html! { <path {class} {d} /> };
     let along = |rail: &Rail, to: f32| format!("{}H{}", hub.path_to(rail.entry), to as i32);
-    let target = senders.active.as_ref().and_then(|active| routes.rail(active.working.target?));
+    let target = senders
+        .active
+        .as_ref()
+        .filter(|_| attention.shows(Part::Working))
+        .and_then(|active| routes.rail(active.working.target?));
     let chosen = target.map(|rail| {
         let (x, y, turn) = (rail.landing.x as i32, rail.entry.y as i32, (rail.edge - rail.entry.y).min(0.7 * em));
         format!("{}Q{x} {y} {x} {}V{}", along(rail, rail.landing.x - turn), y + turn as i32, rail.edge as i32)

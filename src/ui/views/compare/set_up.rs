@@ -153,13 +153,13 @@ fn RequestForm(RequestFormProps { request, onchange }: &RequestFormProps) -> Htm
     html! {
         <Form {onsubmit}>
             <TextField
-                multiline=true
+                rows=5
                 label={tr!("compare-topics")}
                 value={lines.topics.clone()}
                 oninput={lines.text(|lines| &mut lines.topics)}
             />
             <TextField
-                multiline=true
+                rows=5
                 label={tr!("compare-members")}
                 value={lines.members.clone()}
                 oninput={lines.text(|lines| &mut lines.members)}

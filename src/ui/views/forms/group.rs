@@ -1,6 +1,6 @@
 //! A group's protocol, assignor and settings, resetting its offsets, and replacing it.
 
-use super::{command_button, submit_button};
+use super::{EXTRA, command_button, remove_button, submit_button};
 use crate::sim::group::Group;
 use crate::sim::{
     self, AcquireMode, Command, Config, ConsumerSettings, GroupType, Offset, Protocol, RemoteAssignor, Sim, Strategies,
@@ -82,7 +82,7 @@ pub fn GroupForm(GroupFormProps { name, protocol, settings, consumers, replaceme
     html! {
         <>
             if *protocol != Protocol::Share {
-                { choice(tr!("protocol"), PROTOCOL, Options::named("kind", Protocol::VALUES)) }
+                <div class={EXTRA}>{ choice(tr!("protocol"), PROTOCOL, Options::named("kind", Protocol::VALUES)) }</div>
             }
             { match protocol {
                 Protocol::Classic => choice(tr!("assignor"), STRATEGY, Options::plain(Strategies::USUAL)),
@@ -105,7 +105,7 @@ pub fn GroupForm(GroupFormProps { name, protocol, settings, consumers, replaceme
             </Fold>
             { command_button(words::named("restart-as", kind.name()), replace) }
             { hint(tr!("restart-as-hint", name = new_name)) }
-            { command_button(tr!("remove-group"), Command::RemoveGroup { group: name.clone() }) }
+            { remove_button(tr!("remove-group"), Command::RemoveGroup { group: name.clone() }) }
         </>
     }
 }
@@ -115,7 +115,7 @@ pub fn processing(settings: &[Setting], onchange: &Callback<Config>) -> Html {
     let settings: Vec<_> = settings.iter().filter(|setting| setting.name == PROCESSING).cloned().collect();
     let ms = settings.first().and_then(|setting| setting.value.as_ref()?.parse::<u32>().ok()).filter(|&ms| ms > 0);
     html! {
-        <div>
+        <div class={EXTRA}>
             <SettingsForm {settings} onchange={onchange.clone()} />
             { hint(ms.map_or_else(|| tr!("processing-instant"), |ms| tr!("processing-rate", rate = 1000.0 / f64::from(ms)))) }
         </div>

@@ -5,6 +5,7 @@ pub mod broker;
 pub mod consumer;
 pub mod group;
 pub mod lists;
+mod offered;
 pub mod plan;
 pub mod producer;
 pub mod subscription;
@@ -13,11 +14,15 @@ pub mod topic;
 pub mod traffic;
 
 use crate::explain::Subject;
+use crate::lessons::Part;
 use crate::sim::{Command, Election};
-use crate::ui::components::Button;
+use crate::ui::components::{Button, use_attention};
 use crate::ui::state::{Action, State, use_select};
 use crate::words::{self, Text};
 use yew::prelude::*;
+
+/// The class of what a lesson's step leaves out of a form.
+const EXTRA: &str = "extra";
 
 #[derive(PartialEq)]
 enum Chosen {
@@ -58,7 +63,7 @@ fn chosen(state: &State) -> Option<Chosen> {
 
 #[component]
 pub fn Controls() -> Html {
-    let chosen = use_select(chosen);
+    let (chosen, attention) = (use_select(chosen), use_attention());
     let Some(chosen) = &*chosen else { return Html::default() };
     let form = match chosen {
         Chosen::Producer(props) => html! { <producer::ProducerForm ..props.clone() /> },
@@ -73,11 +78,21 @@ pub fn Controls() -> Html {
         Chosen::Consumer(props) => html! { <consumer::ConsumerForm ..props.clone() /> },
         Chosen::Subscription(props) => html! { <subscription::SubscriptionForm ..props.clone() /> },
     };
-    html! { <div class="controls stack">{ form }</div> }
+    let Some(names) = attention.trimmed_to() else { return html! { <div class="controls stack">{ form }</div> } };
+    html! {
+        <div class="controls trimmed stack">
+            <offered::OfferedSettings names={names.to_vec()} />
+            if attention.shows(Part::Form) { { form } }
+        </div>
+    }
 }
 
 fn command_button(label: Text, command: Command) -> Html {
     html! { <Button action={Action::from(command)}>{ label }</Button> }
+}
+
+fn remove_button(label: Text, command: Command) -> Html {
+    html! { <Button class={EXTRA} action={Action::from(command)}>{ label }</Button> }
 }
 
 fn submit_button(class: &'static str, label: Text) -> Html {

@@ -83,7 +83,7 @@ fn use_plan(request: Request) -> Option<Rc<Result<Plan, Text>>> {
     use_effect_with(request.clone(), move |request| {
         let request = request.clone();
         wasm_bindgen_futures::spawn_local(async move {
-            let plan = worker::ask_plan(&request).await;
+            let plan = worker::ask_for(&request).await;
             answer.set(Some((request, plan.into())));
         });
     });
@@ -128,9 +128,7 @@ pub fn PlanSummary(PlanSummaryProps { before, plan, serializer }: &PlanSummaryPr
             <div class="pair">{ side(tr!("before"), before) }{ side(tr!("after"), &plan.after) }</div>
             if let Some(obstacle) = &plan.obstacle { { paragraph("warn note", &obstacle.text()) } }
             <p>{ tr!("plan-shape", alone = plan.alone, sharing = plan.sharing, pooled = plan.pooled) }</p>
-            <p>
-                { tr!(order, count = plan.split.len(), keys = split.join(", ")) }
-            </p>
+            <p>{ tr!(order, count = plan.split.len(), keys = split.join(", ")) }</p>
             { hint(tr!("plan-moves-keys")) }
             <div class="row">
                 { save(tr!("export-java"), "CategoryPartitioner.java", Request::Java) }

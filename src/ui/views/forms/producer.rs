@@ -1,6 +1,6 @@
 //! The rest of the record being typed, and the producer's settings.
 
-use super::{command_button, submit_button};
+use super::{EXTRA, remove_button, submit_button};
 use crate::explain::draft::Draft;
 use crate::kafka::partitioner::{Partitioner, Spread};
 use crate::kafka::{Client, Serializer};
@@ -42,21 +42,24 @@ pub fn ProducerForm(ProducerFormProps { name, settings, draft }: &ProducerFormPr
     html! {
         <>
             <Form class={classes!("stack", attention.spot(&["more"]))} onsubmit={dispatch.on(Action::Send)}>
-                <TextField
-                    label={tr!("explicit-partition")}
-                    value={draft.partition.clone()}
-                    oninput={edit(|draft, partition| Draft { partition, ..draft })}
-                />
-                <div class="inline">
+                <div class={EXTRA}>
                     <TextField
                         label={tr!("timestamp")}
                         value={draft.timestamp.clone()}
                         oninput={edit(|draft, timestamp| Draft { timestamp, ..draft })}
                     />
+                </div>
+                <div class="inline">
+                    <TextField
+                        label={tr!("explicit-partition")}
+                        value={draft.partition.clone()}
+                        oninput={edit(|draft, partition| Draft { partition, ..draft })}
+                    />
                     { submit_button("", tr!("send-it")) }
                 </div>
             </Form>
             <Select
+                class={EXTRA}
                 label={tr!("serializer")}
                 options={Options::plain(Serializer::NAMES)}
                 value={settings.serializer.name()}
@@ -66,7 +69,7 @@ pub fn ProducerForm(ProducerFormProps { name, settings, draft }: &ProducerFormPr
                 if settings.idempotence && !settings.idempotent() { { hint(tr!("idempotence-off")) } }
                 <SettingsForm settings={Setting::list(&[settings], &|name| is_offered(name, settings))} {onchange} />
             </Fold>
-            { command_button(tr!("remove-producer"), Command::RemoveProducer { producer: name.clone() }) }
+            { remove_button(tr!("remove-producer"), Command::RemoveProducer { producer: name.clone() }) }
         </>
     }
 }

@@ -103,9 +103,7 @@ pub fn TableForm(TableFormProps { producer, client, table, is_in_use, topic }: &
             <div class="cells">
                 <span>{ tr!("head-keys") }</span>
                 <span>{ tr!("head-partitions") }</span>
-                <>
-                    { for (0..=cells.rows.len()).map(row) }
-                </>
+                <>{ for (0..=cells.rows.len()).map(row) }</>
                 <span>{ tr!("other-keys") }</span>
                 <TextField
                     bare=true

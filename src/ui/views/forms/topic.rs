@@ -1,6 +1,6 @@
 //! Creating a topic, growing it with a look at which keys would move, and its settings.
 
-use super::{command_button, election_button, submit_button};
+use super::{election_button, remove_button, submit_button};
 use crate::analysis::{Move, moves};
 use crate::explain::Subject;
 use crate::sim::{Command, Election, Limit, Sim, TopicId, TopicSettings, TopicSpec};
@@ -109,7 +109,7 @@ pub fn TopicForm(TopicFormProps { id, name, partitions, settings, awaits_unclean
             <Fold summary={tr!("topic-settings")}>
                 <SettingsForm settings={Setting::list(&[settings], &|_| true)} {onchange} />
             </Fold>
-            { command_button(tr!("delete-topic"), Command::DeleteTopic { topic: name.clone() }) }
+            { remove_button(tr!("delete-topic"), Command::DeleteTopic { topic: name.clone() }) }
         </>
     }
 }

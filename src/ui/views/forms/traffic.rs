@@ -172,9 +172,7 @@ pub fn TrafficForm(TrafficFormProps { producer, traffic, is_running, topics, fir
                 { for streams.iter().enumerate().map(fields) }
                 <div class="row">
                     { submit_button("primary", if *is_running { tr!("apply") } else { tr!("start-traffic") }) }
-                    if *is_running {
-                        { command_button(tr!("stop-traffic"), stop) }
-                    }
+                    if *is_running { { command_button(tr!("stop-traffic"), stop) } }
                     if another.is_some() {
                         <button type="button" class="add" onclick={another}>{ tr!("another-topic") }</button>
                     }
@@ -240,7 +238,12 @@ fn StreamFields(StreamFieldsProps { stream, topics, is_one_of_several, onchange 
                 onchange={edit(Stream::choose)}
             />
             if stream.source != "none" {
-                <TextField {label} {multiline} value={stream.keys.clone()} oninput={edit(|s, keys| s.keys = keys)} />
+                <TextField
+                    {label}
+                    rows={if multiline { 5 } else { 1 }}
+                    value={stream.keys.clone()}
+                    oninput={edit(|s, keys| s.keys = keys)}
+                />
             }
             if matches!(stream.source.as_str(), "initials" | "surnames" | "song") {
                 { hint(tr!("surnames-approximate")) }

@@ -4,21 +4,16 @@ mod reading;
 mod report;
 
 use crate::sim::Population;
-use crate::ui::components::{Button, FileButton, Form, TextField, hint, use_kept};
-use crate::ui::state::key_file::KeysAction;
+use crate::ui::components::{Button, FileButton, Form, TextField, hint, use_edit};
+use crate::ui::state::key_file::{KeysAction, blob_of};
 use crate::ui::state::{Action, use_dispatch, use_select};
-use crate::words::{Text, tr};
-use wasm_bindgen::UnwrapThrowExt;
-use web_sys::{Blob, File};
+use crate::words::tr;
+use std::rc::Rc;
+use web_sys::File;
 use yew::prelude::*;
 
 fn take_file(file: File) -> Action {
     Action::Keys(KeysAction::Take(file.clone().into(), file.name()))
-}
-
-fn take_text(text: &str, name: Text) -> Action {
-    let blob = Blob::new_with_str_sequence(&js_sys::Array::of1(&text.into())).unwrap_throw();
-    Action::Keys(KeysAction::Take(blob, name.plain()))
 }
 
 fn take_sample() -> Action {
@@ -26,7 +21,8 @@ fn take_sample() -> Action {
         .weights()
         .into_iter()
         .map(|(key, people)| format!("{},{}\n", key.unwrap_or_default(), people / 1000));
-    take_text(&format!("key,count\n{}", rows.collect::<String>()), tr!("sample-name"))
+    let file = blob_of(&format!("key,count\n{}", rows.collect::<String>()));
+    Action::Keys(KeysAction::Take(file, tr!("sample-name").plain()))
 }
 
 #[component]
@@ -95,19 +91,15 @@ struct PasteProps {
 #[component]
 fn Paste(&PasteProps { is_first }: &PasteProps) -> Html {
     let dispatch = use_dispatch();
-    let pasted = use_kept::<String>("pasted keys");
+    let analysed = use_select(|state| state.key_file.pasted.clone());
+    let pasted = use_edit("pasted keys".into(), Rc::clone(&*analysed));
     let text = pasted.shown();
     html! {
         <Form
             class={classes!("stack", "panel", is_first.then_some("welcome"))}
-            onsubmit={dispatch.with(move |()| take_text(&text, tr!("pasted")))}
+            onsubmit={dispatch.with(move |()| Action::Keys(KeysAction::Paste(text.clone())))}
         >
-            <TextField
-                multiline=true
-                label={tr!("paste-keys")}
-                value={(*pasted).clone()}
-                oninput={pasted.text(|text| text)}
-            />
+            <TextField rows=5 label={tr!("paste-keys")} value={(*pasted).clone()} oninput={pasted.text(|text| text)} />
             <div class="row">
                 <button type="submit" class="primary">{ tr!("analyse") }</button>
                 <FileButton label={tr!("choose-file")} onfile={dispatch.with(take_file)} />

@@ -1,150 +1,200 @@
-//! A lesson's step: its text, its question, and the way on.
+//! A lesson's step: its text, its question or how its challenge stands, and the way on.
 
-use crate::explain::marks::{Remark, Tone};
-use crate::lessons::{self, Reading, StepKind};
+use crate::lessons::{Offered, Reading, Standing, StepKind, Telling};
 use crate::ui::components::{Button, Glyph, icon, paragraph};
 use crate::ui::state::course::{Course, LessonAction};
+use crate::ui::state::making::MakingAction;
 use crate::ui::state::{Action, State, View, use_select};
 use crate::words::{self, Text, tr};
 use yew::prelude::*;
 
-/// What the script alone decides.
-#[derive(PartialEq)]
-struct Scripted {
-    verdict: Option<Remark>,
-    text: Text,
-    choices: Vec<Text>,
+fn button(class: &'static str, label: Text, action: LessonAction) -> Html {
+    html! { <Button {class} action={Action::Lesson(action)}>{ label }</Button> }
 }
 
-#[derive(PartialEq)]
-struct Shown {
-    title: String,
-    index: usize,
-    kinds: Vec<StepKind>,
-    chosen: Option<usize>,
-    hints: Vec<Text>,
-    /// What is said once a challenge is met.
-    done: Option<Text>,
-    mistake: Option<Text>,
-    has_hint: bool,
-    has_solution: bool,
-}
-
-fn filled(text: &lessons::Text, reading: &Reading) -> Text {
-    Text::with_markup(&reading.fill(text.get(words::language().tag)))
-}
-
-impl Scripted {
-    fn of(course: &Course) -> Self {
-        let (lesson, reading) = (&course.lesson, Reading { now: &course.start, start: &course.start });
-        let verdict = lesson.revealed_at(course.bookmark.step).and_then(|question| {
-            let right = lesson.steps[question].right_choice(&reading)?;
-            let answer = filled(&lesson.steps[question].choices[right].text, &reading);
-            Some(match course.answer(question) {
-                Some(chosen) if chosen == right => Tone::Good.says(tr!("predicted-right", answer)),
-                Some(_) => Tone::Warn.says(tr!("predicted-wrong", answer)),
-                None => Tone::Plain.says(tr!("predicted-nothing", answer)),
-            })
-        });
-        let choices = course.step().choices.iter().map(|choice| filled(&choice.text, &reading)).collect();
-        Self { verdict, text: filled(&course.step().text, &reading), choices }
+#[component]
+pub fn Band() -> Html {
+    let place = use_select(|state| Some(BarProps::of(state, state.course.as_ref()?)));
+    let telling = use_select(|state| {
+        let Course { lesson, bookmark, start, .. } = state.course.as_ref()?;
+        Some(lesson.telling(bookmark.step, start, &bookmark.answers))
+    });
+    let progress = use_select(|state| Some(Progress::of(state, state.course.as_ref()?)));
+    let (Some(place), Some(Telling { verdict, text, choices }), Some(progress)) = (&*place, &*telling, &*progress)
+    else {
+        return Html::default();
+    };
+    let choice = |(place, Offered { letter, text, is_chosen }): (usize, &Offered)| {
+        html! {
+            <Button class="choice" pressed={*is_chosen} action={Action::Lesson(LessonAction::Answer(place))}>
+                <b class="letter" aria-hidden="true">{ letter }</b>
+                <span>{ text }</span>
+            </Button>
+        }
+    };
+    html! {
+        <section class={classes!("lesson", place.kind.name())} aria-label={tr!("lesson")}>
+            <Bar ..place.clone() />
+            <div class="sheet">
+                <div class="lesson-text" aria-live="polite">
+                    if let Some((verdict, why)) = verdict {
+                        <p class="verdict"><b class={verdict.tone.name()}>{ &verdict.text }</b>{ " " }{ why }</p>
+                    }
+                    <p>
+                        <b class="kind">{ words::named("kind", place.kind.name()) }</b>
+                        { " " }
+                        { text }
+                    </p>
+                    <div class="row">{ for choices.iter().enumerate().map(choice) }</div>
+                    { progress.remarks() }
+                </div>
+                <div class="row lesson-tools">
+                    if progress.has_hint { { button("", tr!("hint"), LessonAction::Hint) } }
+                    if progress.has_solution { { button("", tr!("show-me"), LessonAction::ShowSolution) } }
+                    <Button action={Action::Lesson(LessonAction::Back)} disabled={place.index == 0}>
+                        { tr!("back") }
+                    </Button>
+                    { button(if progress.may_go_on { "primary onward" } else { "onward" }, progress.onward.clone(), LessonAction::Next) }
+                </div>
+            </div>
+        </section>
     }
 }
 
-impl Shown {
+/// What changes as the learner works.
+#[derive(PartialEq)]
+struct Progress {
+    standing: Standing,
+    /// Only the latest, since each gives more away than the one before.
+    hint: Option<Text>,
+    /// What is said once a challenge is met.
+    done: Option<Text>,
+    is_shown: bool,
+    has_hint: bool,
+    has_solution: bool,
+    may_go_on: bool,
+    onward: Text,
+}
+
+impl Progress {
     fn of(state: &State, course: &Course) -> Self {
-        let (step, index, live) =
-            (course.step(), course.bookmark.step, Reading { now: state.sim(), start: &course.start });
-        let (is_open, chosen) = (step.kind == StepKind::Challenge && !course.is_met, course.answer(index));
+        let (step, bookmark, live) =
+            (course.step(), &course.bookmark, Reading { now: state.sim(), start: &course.start });
+        let is_open = step.kind == StepKind::Challenge && !course.is_met;
+        let hint = bookmark.hints_shown.checked_sub(1).and_then(|last| step.hints.get(last));
+        let onward = match (course.lesson.steps.get(bookmark.step + 1), state.next_lesson()) {
+            (Some(next), _) if next.kind == StepKind::Run && step.kind == StepKind::Predict => tr!("run-it"),
+            (Some(_), _) => tr!("next"),
+            (None, Some(entry)) => tr!("next-lesson", title = entry.title.get(state.language)),
+            (None, None) => tr!("all-lessons"),
+        };
+        Self {
+            standing: match is_open {
+                true => course.lesson.standing(bookmark.step, &live, course.answer(bookmark.step)),
+                false => Standing::default(),
+            },
+            hint: hint.filter(|_| is_open).map(|hint| live.tell(hint)),
+            done: course.is_met.then(|| step.done.as_ref().map(|done| live.tell(done)).unwrap_or_default()),
+            is_shown: bookmark.is_shown,
+            has_hint: is_open && bookmark.hints_shown < step.hints.len(),
+            has_solution: is_open && !step.solution.is_empty() && !bookmark.is_shown,
+            may_go_on: !is_open,
+            onward,
+        }
+    }
+
+    fn remarks(&self) -> Html {
+        let Standing { missing, objection } = &self.standing;
+        let is_lost = missing.iter().any(|missing| missing.is_lost);
+        html! {
+            <>
+                { for self.hint.iter().map(|hint| paragraph("hint", hint)) }
+                { for objection.iter().map(|objection| paragraph("warn", objection)) }
+                if let (Some(done), false) = (&self.done, self.is_shown) {
+                    <p class="met"><b class="good">{ icon(Glyph::Check) }{ tr!("challenge-met") }</b>{ " " }{ done }</p>
+                } else if self.is_shown {
+                    <p class="shown">
+                        <b>{ if self.done.is_some() { tr!("challenge-shown") } else { tr!("challenge-showing") } }</b>
+                        { " " }
+                        { self.done.clone() }
+                        { " " }
+                        { button("link", tr!("try-yourself"), LessonAction::Again) }
+                    </p>
+                } else if !missing.is_empty() {
+                    // Its numbers change all the time, which a screen reader is spared.
+                    <p
+                        class={classes!("missing", is_lost.then_some("bad"))}
+                        aria-live={if is_lost { "polite" } else { "off" }}
+                    >
+                        <b>{ if is_lost { tr!("challenge-lost") } else { tr!("challenge-missing") } }</b>
+                        { for missing.iter().map(|missing| html! { <>{ " " }<span>{ &missing.text }</span></> }) }
+                        if is_lost { { " " }{ button("link", tr!("start-again"), LessonAction::Again) } }
+                    </p>
+                }
+            </>
+        }
+    }
+}
+
+#[derive(Clone, Properties, PartialEq)]
+struct BarProps {
+    title: String,
+    kind: StepKind,
+    index: usize,
+    count: usize,
+    is_exploring: bool,
+    /// For a lesson that is not one of the site's: whether it is being tried by its maker.
+    is_on_trial: Option<bool>,
+}
+
+impl BarProps {
+    fn of(state: &State, course: &Course) -> Self {
         Self {
             title: course.lesson.title.get(state.language).into(),
-            index,
-            kinds: course.lesson.steps.iter().map(|step| step.kind).collect(),
-            chosen,
-            hints: step
-                .hints
-                .iter()
-                .take(if is_open { course.hints_shown } else { 0 })
-                .map(|hint| filled(hint, &live))
-                .collect(),
-            done: course.is_met.then(|| step.done.as_ref().map(|done| filled(done, &live)).unwrap_or_default()),
-            mistake: (is_open && chosen.is_some())
-                .then(|| if step.is_met(&live) { tr!("challenge-wrong") } else { tr!("challenge-first") }),
-            has_hint: is_open && course.hints_shown < step.hints.len(),
-            has_solution: is_open && !step.solution.is_empty(),
+            kind: course.step().kind,
+            index: course.bookmark.step,
+            count: course.lesson.steps.len(),
+            is_exploring: course.bookmark.is_exploring,
+            is_on_trial: course.bookmark.name.is_none().then_some(course.bookmark.is_on_trial),
         }
     }
 }
 
 #[component]
-pub fn Band() -> Html {
-    let step = use_select(|state| state.course.as_ref().map(|course| (Scripted::of(course), Shown::of(state, course))));
-    let Some((Scripted { verdict, text, choices }, shown)) = &*step else { return Html::default() };
-    let (index, kind) = (shown.index, shown.kinds[shown.index]);
-    let button = |class: &'static str, label: Text, action| {
-        html! {
-            <Button {class} action={Action::Lesson(action)}>{ label }</Button>
-        }
-    };
-    let choice = |(index, text): (usize, &Text)| {
-        html! {
-            <Button
-                class="choice"
-                pressed={shown.chosen == Some(index)}
-                action={Action::Lesson(LessonAction::Answer(index))}
-            >
-                { text }
-            </Button>
-        }
-    };
+fn Bar(&BarProps { ref title, kind, index, count, is_exploring, is_on_trial }: &BarProps) -> Html {
+    let step = tr!("lesson-step", step = index + 1, count);
     let again = if kind == StepKind::Run { tr!("replay") } else { tr!("restart-step") };
-    let onward = if kind == StepKind::Challenge && shown.done.is_none() { "" } else { "primary" };
     html! {
-        <section
-            class={classes!("lesson", (kind != StepKind::Challenge).then_some("watching"))}
-            aria-label={tr!("lesson")}
-        >
-            <header>
-                <h2>{ &shown.title }</h2>
-                <strong class="accent">{ words::named("kind", kind.name()) }</strong>
-                <span
-                    class="dots"
-                    role="img"
-                    aria-label={tr!("lesson-step", step = index + 1, count = shown.kinds.len())}
-                >
-                    { for (0..shown.kinds.len()).map(|dot| html! { <i class={(dot <= index).then_some("passed")} /> }) }
-                </span>
-            </header>
-            <div class="lesson-text" aria-live="polite">
-                <p>
-                    if let Some(verdict) = verdict { <b class={verdict.tone.name()}>{ &verdict.text }{ " " }</b> }
-                    { text }
-                </p>
-                <div class="row">{ for choices.iter().enumerate().map(choice) }</div>
-                { for shown.hints.iter().map(|hint| paragraph("hint", hint)) }
-                { for shown.mistake.iter().map(|mistake| paragraph("warn", mistake)) }
-                if let Some(done) = &shown.done {
-                    <p class="met"><b class="good">{ icon(Glyph::Check) }{ tr!("challenge-met") }</b>{ " " }{ done }</p>
-                }
-            </div>
-            <div class="row lesson-tools">
-                if shown.has_hint { { button("", tr!("hint"), LessonAction::Hint) } }
-                if shown.has_solution { { button("", tr!("show-me"), LessonAction::ShowSolution) } }
-                { button("quiet", again, LessonAction::Again) }
-                <Button action={Action::Lesson(LessonAction::Back)} disabled={index == 0}>{ tr!("back") }</Button>
-                { match shown.kinds.get(index + 1) {
-                    Some(StepKind::Run) => button(onward, tr!("run-it"), LessonAction::Next),
-                    Some(_) => button(onward, tr!("next"), LessonAction::Next),
-                    None => button(onward, tr!("all-lessons"), LessonAction::Leave(View::Lessons)),
-                } }
-                <Button
-                    class="quiet square"
-                    action={Action::Lesson(LessonAction::Leave(View::Playground))}
-                    label={tr!("leave-lesson")}
-                >
-                    { icon(Glyph::Close) }
-                </Button>
-            </div>
-        </section>
+        <header>
+            <Button class="quiet square" action={Action::Show(View::Lessons)} label={tr!("all-lessons")}>
+                { icon(Glyph::Previous) }
+            </Button>
+            <h2>{ title }</h2>
+            <span class="dots" role="img" aria-label={step}>
+                { for (0..count).map(|dot| html! { <i class={(dot <= index).then_some("passed")} /> }) }
+                <span>{ tr!("lesson-place", step = index + 1, count) }</span>
+            </span>
+            { match is_on_trial {
+                Some(true) => html! { <Button class="quiet" action={Action::Making(MakingAction::Open)}>{ tr!("making-back") }</Button> },
+                Some(false) => html! { <Button class="quiet" action={Action::Making(MakingAction::Adopt)}>{ tr!("making-adopt") }</Button> },
+                None => Html::default(),
+            } }
+            <Button class="quiet tool" action={Action::Lesson(LessonAction::Again)} label={again.clone()}>
+                { icon(Glyph::Undo) }
+                <span>{ again }</span>
+            </Button>
+            <Button
+                class="quiet tool"
+                pressed={is_exploring}
+                action={Action::Lesson(LessonAction::Explore(!is_exploring))}
+                label={tr!("all-controls")}
+            >
+                { icon(Glyph::Sliders) }
+                <span>{ tr!("all-controls") }</span>
+            </Button>
+            <Button class="quiet square leave" action={Action::Show(View::Playground)} label={tr!("leave-lesson")}>
+                { icon(Glyph::Close) }
+            </Button>
+        </header>
     }
 }

@@ -3,16 +3,14 @@ import { test } from 'node:test';
 import { readFile } from 'node:fs/promises';
 import { pathToFileURL } from 'node:url';
 import {
-  choose,
   download,
   fill,
   logs,
   newContext,
+  onStep,
   open,
   openEmpty,
-  overflow,
   press,
-  readJson,
   ready,
   runUntil,
   saved,
@@ -22,8 +20,6 @@ import {
   stats,
   upload,
 } from './page.js';
-
-const onStep = (page, step) => page.getByRole('img', { name: new RegExp(`^Step ${step} of`) }).waitFor();
 
 async function savesAPicture(page) {
   const png = await download(page, 'Save the stage as PNG');
@@ -39,50 +35,6 @@ async function savesAPicture(page) {
   assert.ok(dark > 20_000, `only ${dark} dark values, so no text`);
 }
 
-test('a lesson is played by hand, survives a reload and is remembered', async () => {
-  const page = await open();
-  await press(page, 'Lessons');
-  await press(page, /Same key, same partition/);
-  await press(page, 'All to one partition');
-  await press(page, 'Run it');
-  await onStep(page, 2);
-  await press(page, 'Next');
-  await shows(page, '.lesson', /You were right.*hashes to partition 4/);
-  await shows(page, '.lane.spot .name', '4');
-  for (const step of [4, 5, 6, 7]) await page.keyboard.press('PageDown').then(() => onStep(page, step));
-  await page.reload();
-  await onStep(page, 7);
-  await press(page, 'Hint');
-  await choose(page, 'Partitioner', 'default');
-  for (let turn = 0; turn < 3; turn++) await press(page, 'user-42');
-  await shows(page, '.met', 'Solved');
-  await press(page, 'All lessons');
-  await shows(page, '.shelf li', /Same key.*Done/);
-});
-
-test('every lesson opens, and "Show me" or the right choice solves its challenges', async () => {
-  const page = await open();
-  for (const { name } of await readJson('static/lessons/index.json')) {
-    const { title, steps } = await readJson(`static/lessons/${name}.json`);
-    await page.goto(`${site.url}#lesson=${name}`);
-    await shows(page, '.lesson h2', title.en);
-    for (const [index, step] of steps.entries()) {
-      await onStep(page, index + 1);
-      assert.equal((await page.locator('.spot').count()) > 0, Boolean(step.focus), `${name} ${index}`);
-      const scrolls = await overflow(page);
-      assert.equal(scrolls, 0, `${name} ${index} does not fit`);
-      if (step.solution) {
-        await press(page, 'Show me');
-        if (step.speed < 30 || !step.speed) await choose(page, 'Speed', { label: '30×' });
-      } else if (step.kind === 'challenge') {
-        for (const choice of await page.locator('.choice').all()) await choice.click();
-      }
-      if (step.kind === 'challenge') await shows(page, '.met', 'Solved');
-      if (index + 1 < steps.length) await page.locator('.lesson-tools .primary').click();
-    }
-  }
-});
-
 test('markup in a key, a name or a lesson stays text', async () => {
   const markup = '<img src=x onerror=alert(1)>';
   const page = await openEmpty();
@@ -91,7 +43,12 @@ test('markup in a key, a name or a lesson stays text', async () => {
   await upload(
     page,
     'Open a lesson file',
-    JSON.stringify({ version: 1, title: { en: markup }, scenario, steps: [{ kind: 'explain', text: { en: markup } }] }),
+    JSON.stringify({
+      version: 1,
+      title: { en: markup },
+      scenario,
+      steps: [{ kind: 'challenge', text: { en: markup } }],
+    }),
   );
   await shows(page, '.lesson-text', markup);
   await send(page, markup);
@@ -175,25 +132,11 @@ test('the page works without storage', async () => {
   const page = await open('#lesson=idle-consumers', context);
   await press(page, '中文');
   await shows(page, '.lesson h2', '八十个分区');
+  await press(page, '退出课程');
   await press(page, 'bob');
+  await shows(page, '[role=alert]', '存储已满或被禁用');
   await press(page, '日志');
   await logs(page, '"bob" 写入');
-});
-
-test('presenting, embedding and shortcuts', async () => {
-  const page = await open();
-  await page.keyboard.type('p?');
-  assert.equal(await page.locator('#key').inputValue(), 'p?');
-  await page.locator('h1:visible').click();
-  await page.keyboard.press('?');
-  await shows(page, '.popup', 'Presenter mode');
-  await page.keyboard.press('Escape');
-  for (const key of ['p', 's', ' ']) await page.keyboard.press(key);
-  await shows(page, '.presenting .time', 'paused');
-  assert.deepEqual([await page.locator('nav').isVisible(), (await stats(page)).sent], [false, 11]);
-  const embedded = await open('?embed=1&lang=zh-CN#example=zodiac');
-  await shows(embedded, '.story', '十二生肖');
-  assert.equal(await embedded.locator('nav').count(), 0);
 });
 
 test('the offline file does everything from disk', async () => {

@@ -1,13 +1,12 @@
-//! Plays every lesson and example, and checks the message catalogues.
+//! The site's lessons and examples.
 
-use partition_lab::explain::{close_up::Lens, marks::Colouring, reasons};
+use partition_lab::kafka::Random;
 use partition_lab::kafka::pattern::matches;
-use partition_lab::kafka::{Random, Worded};
 use partition_lab::lessons::{Lesson, Reading, Step, StepKind, Text};
 use partition_lab::scenario::{Run, Scenario, Timed};
 use partition_lab::sim::{Command, Sim, Time};
-use partition_lab::{analysis, kafka, scenario, sim};
-use std::collections::{BTreeMap, BTreeSet};
+use partition_lab::words::{self, Piece};
+use std::collections::BTreeSet;
 use std::fs::{read_dir, read_to_string};
 
 const LANGUAGES: [&str; 2] = ["en", "zh-CN"];
@@ -18,13 +17,17 @@ fn lesson_names() -> Vec<String> {
     index.iter().map(|entry| entry["name"].as_str().unwrap().into()).collect()
 }
 
-fn at_start(lesson: &Lesson, step: usize) -> Sim {
+pub fn named(name: &str) -> Lesson {
+    Lesson::from_json(&read_to_string(format!("static/lessons/{name}.json")).unwrap()).unwrap()
+}
+
+pub fn at_start(lesson: &Lesson, step: usize) -> Sim {
     let scenario = lesson.scenario_at(step, &lesson.steps[step].commands);
     Run::until(&scenario, matches, scenario.at_ms).unwrap().sim
 }
 
 /// The first state in which the goal is met after doing this, if there is one.
-fn attempt(lesson: &Lesson, index: usize, commands: &[Timed]) -> Option<Sim> {
+pub fn attempt(lesson: &Lesson, index: usize, commands: &[Timed]) -> Option<Sim> {
     let (scenario, step, start) = (lesson.scenario_at(index, commands), &lesson.steps[index], at_start(lesson, index));
     let mut run = Run::new(&scenario, matches).unwrap();
     (0..=step.ms.0 / 100_000).find_map(|tenth| {
@@ -35,7 +38,39 @@ fn attempt(lesson: &Lesson, index: usize, commands: &[Timed]) -> Option<Sim> {
 
 fn right_answers(step: &Step, reading: &Reading) -> usize {
     assert!(step.choices.len() >= 2);
-    step.choices.iter().filter(|choice| reading.holds(&choice.when)).count()
+    step.choices.iter().filter(|choice| choice.is_right(reading)).count()
+}
+
+fn answers_wrong_choices(step: &Step, reading: &Reading) -> bool {
+    step.choices.iter().all(|choice| choice.why.is_empty() == choice.is_right(reading))
+}
+
+#[test]
+fn no_place_on_the_screen_gives_the_answers_away() {
+    let (mut first, mut last, mut count) = (0, 0, 0);
+    for lesson in lesson_names().iter().map(|name| named(name)) {
+        for (step, question) in (0..lesson.steps.len()).filter_map(|step| Some((step, lesson.revealed_at(step)?))) {
+            let (sim, order) = (at_start(&lesson, step), lesson.steps[question].shuffled_choices());
+            let right = lesson.steps[question].right_choice(&Reading { now: &sim, start: &sim });
+            first += usize::from(order.first().copied() == right);
+            last += usize::from(order.last().copied() == right);
+            count += 1;
+        }
+    }
+    assert!(count >= 25 && [first, last].iter().all(|n| (count / 4..=count / 2).contains(n)), "{first} {last} {count}");
+}
+
+#[test]
+fn each_lesson_has_a_picture_and_an_example_with_a_story() {
+    let index: Vec<serde_json::Value> =
+        serde_json::from_str(&read_to_string("static/lessons/index.json").unwrap()).unwrap();
+    assert_eq!((index.len(), index[0]["name"].as_str()), (19, Some("why-partitions")));
+    for entry in index {
+        let example = entry["example"].as_str().unwrap();
+        assert!(std::fs::exists(format!("static/examples/{example}.json")).unwrap(), "{entry}");
+        assert_ne!(words::named("story", example).plain(), format!("story-{example}"));
+        assert!(entry["picture"].as_array().unwrap().len() >= 2, "{entry}");
+    }
 }
 
 #[test]
@@ -43,7 +78,7 @@ fn every_lesson_plays() {
     assert_eq!(lesson_names().len(), read_dir("static/lessons").unwrap().count() - 1);
     let mut faults = Vec::new();
     for name in lesson_names() {
-        let lesson = Lesson::from_json(&read_to_string(format!("static/lessons/{name}.json")).unwrap()).unwrap();
+        let lesson = named(&name);
         let kinds: BTreeSet<StepKind> = lesson.steps.iter().map(|step| step.kind).collect();
         assert_eq!((kinds.len(), lesson.steps.last().unwrap().kind), (4, StepKind::Challenge), "{name}");
         for (index, step) in lesson.steps.iter().enumerate() {
@@ -53,12 +88,18 @@ fn every_lesson_plays() {
             let reading = Reading { now: &sim, start: &sim };
             println!("{name}: {}", reading.fill(step.text.get("en")));
             let texts = [&lesson.title, &lesson.summary, &step.text].into_iter().chain(&step.hints).chain(&step.done);
-            for Text(by_language) in texts.chain(step.choices.iter().map(|choice| &choice.text)) {
+            let of_choices = step.choices.iter().flat_map(|choice| [&choice.text, &choice.why]);
+            check(step.focus.is_some(), "points at nothing");
+            for Text(by_language) in texts.chain(of_choices.filter(|text| !text.is_empty())) {
+                let is_defined = |piece: &Piece| !matches!(piece, Piece::Term { id, .. } if !words::TERMS.contains(id));
+                let has_terms = |text: &String| words::Text::with_markup(text).pieces().iter().all(is_defined);
+                check(by_language.values().all(has_terms), "a term is not in the glossary");
                 check(by_language.keys().eq(LANGUAGES), "a language is missing");
                 check(by_language.values().all(|text| !reading.fill(text).contains('{')), "a measure has no value");
             }
             if let Some(question) = lesson.revealed_at(index) {
                 check(right_answers(&lesson.steps[question], &reading) == 1, "the run does not single out one answer");
+                check(answers_wrong_choices(&lesson.steps[question], &reading), "a wrong choice gets no answer");
             }
             match step.kind {
                 StepKind::Predict => {
@@ -68,7 +109,8 @@ fn every_lesson_plays() {
                     );
                 }
                 StepKind::Challenge if step.goal.is_empty() => {
-                    check(right_answers(step, &reading) == 1, "no single answer")
+                    check(right_answers(step, &reading) == 1, "no single answer");
+                    check(answers_wrong_choices(step, &reading), "a wrong choice gets no answer");
                 }
                 StepKind::Challenge => {
                     check(attempt(&lesson, index, &[]).is_none(), "met by doing nothing");
@@ -78,6 +120,8 @@ fn every_lesson_plays() {
                         "met by its wrong answer",
                     );
                     check(!step.hints.is_empty(), "no hint");
+                    let missing = lesson.standing(index, &reading, None).missing;
+                    check(!missing.is_empty() && missing.iter().all(|part| !part.is_lost), "is not open at first");
                 }
                 StepKind::Run | StepKind::Explain => {}
             }
@@ -117,75 +161,4 @@ fn every_example_runs() {
             || scenario.commands.iter().any(|timed| matches!(*timed.1, Command::Send(_)));
         assert_eq!(sim.world.meter.total.consumed > 0, flows, "{path:?}");
     }
-}
-
-/// Each message's variables, by id.
-fn catalogue(language: &str) -> BTreeMap<String, BTreeSet<String>> {
-    let source = read_to_string(format!("static/locales/{language}.ftl")).unwrap();
-    assert_eq!(fluent_bundle::FluentResource::try_new(source.clone()).err().map(|(_, errors)| errors), None);
-    let source = source.replace("\n    ", " ");
-    let variables = |text: &str| text.split('$').skip(1).map(|rest| rest.split(' ').next().unwrap().into()).collect();
-    source.lines().filter_map(|line| line.split_once(" = ")).map(|(id, text)| (id.into(), variables(text))).collect()
-}
-
-fn sources(folder: &std::path::Path) -> String {
-    let read = |path: std::path::PathBuf| if path.is_dir() { sources(&path) } else { read_to_string(path).unwrap() };
-    read_dir(folder).unwrap().map(|entry| read(entry.unwrap().path())).collect()
-}
-
-#[test]
-fn no_message_is_missing_in_either_language() {
-    fn of<T: Worded>() -> (&'static str, &'static [&'static str]) {
-        (T::PREFIX, T::VARIANTS)
-    }
-    let english = catalogue("en");
-    assert_eq!(english, catalogue("zh-CN"));
-    let families = [
-        of::<kafka::KeyError>(),
-        of::<kafka::names::NameError>(),
-        of::<kafka::json::JsonError>(),
-        of::<kafka::pattern::PatternError>(),
-        of::<kafka::pattern::Problem>(),
-        of::<kafka::partitioner::CategoryError>(),
-        of::<kafka::assignor::AssignError>(),
-        of::<kafka::assignor::Reason>(),
-        of::<sim::Refusal>(),
-        of::<sim::Note>(),
-        of::<sim::producer::SendError>(),
-        of::<sim::consumer::ConsumerError>(),
-        of::<reasons::BrokerState>(),
-        of::<reasons::CoordinatorState>(),
-        of::<reasons::PartitionTrouble>(),
-        of::<reasons::Blockage>(),
-        of::<reasons::Situation>(),
-        of::<reasons::Unread>(),
-        of::<reasons::Fate>(),
-        of::<scenario::ScenarioError>(),
-        of::<analysis::KeysError>(),
-        of::<analysis::Obstacle>(),
-        of::<analysis::key_file::Doubt>(),
-        ("client", kafka::Client::NAMES),
-        ("step", kafka::Sign::NAMES),
-        ("partitioner", kafka::partitioner::Partitioner::NAMES),
-        ("spread", kafka::partitioner::Spread::NAMES),
-        ("assignor", kafka::assignor::Assignor::NAMES),
-        ("wait", sim::Timer::NAMES),
-        ("timer", sim::Timer::NAMES),
-        ("working", kafka::partitioner::Spread::NAMES),
-        ("lens", Lens::NAMES),
-        ("welcome", Lens::NAMES),
-        ("colour", Colouring::NAMES),
-        ("style", reasons::Style::NAMES),
-        ("action", sim::Action::NAMES),
-        ("order", reasons::OrderCause::NAMES),
-        ("protocol", reasons::Style::NAMES),
-        ("format", analysis::key_file::Format::NAMES),
-    ];
-    let named = families
-        .iter()
-        .flat_map(|(family, names)| names.iter().map(move |name| format!("{family}-{}", name.replace('.', "-"))));
-    let source: String = sources("src".as_ref()).replace("include_str!", "").split_whitespace().collect();
-    let used =
-        source.split("tr!(\"").skip(1).map(|rest| rest.split('"').next().unwrap().to_owned()).filter(|id| id != "id");
-    assert_eq!(named.chain(used).filter(|id| !english.contains_key(id)).collect::<Vec<_>>(), [""; 0]);
 }

@@ -1,0 +1,96 @@
+//! Views, lessons and opened runs are entries of the tab's history, and each comes back as it was left.
+
+use super::opening::{self, Arrival, Entrance};
+use super::work::{Work, WorkId, to_json};
+use super::{Action, Outcome, Source, State, Store, View, key_file, saving};
+use crate::kafka::json;
+use crate::scenario::Address;
+use crate::ui::browser::address;
+use crate::words::Text;
+use serde::{Deserialize, Serialize};
+
+/// What an entry holds. Several can lead to the same work, as when another view was visited in between.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Entry {
+    pub view: View,
+    pub presenting: bool,
+    pub work: WorkId,
+    /// What the Playground holds outside lessons.
+    pub own_work: WorkId,
+}
+
+impl State {
+    /// The fragment of the address bar.
+    pub fn hash(&self) -> String {
+        match self.course.as_ref().and_then(|course| course.bookmark.address()) {
+            _ if self.view != View::Playground => {
+                Address { view: Some(self.view.name().into()), ..Address::default() }.to_string()
+            }
+            Some(address) => address.to_string(),
+            None => self.origin.clone(),
+        }
+    }
+}
+
+/// A frame shares its history with the page around it, so it adds nothing there.
+pub(super) fn mark(store: &Store, is_new: bool) {
+    store.read(|state| {
+        let State { view, presenting, work, own_work, .. } = *state;
+        address::mark(&to_json(&Entry { view, presenting, work, own_work }), &state.hash(), is_new && !state.embedded);
+    });
+}
+
+fn present_entry() -> Option<Entry> {
+    json::from_own(&address::entry()?)
+}
+
+/// Opens what the page was loaded for. If that fails, the tab's work is the next best thing.
+pub(super) async fn begin(store: &Store) {
+    let tab_work = || Work::present().filter(|_| !store.read(|state| state.embedded));
+    let (entry, hash, found) = (present_entry(), address::hash(), tab_work());
+    let own_work = found.as_ref().filter(|work| work.lesson.is_none()).map_or_else(WorkId::fresh, |work| work.id);
+    store.dispatch(Action::Done(Outcome::Began { work: WorkId::fresh(), own_work }));
+    let is_same = |work: &Work| work.hash == hash || hash.is_empty() && work.lesson.is_none();
+    let outcome = match found.filter(is_same) {
+        Some(work) if entry.is_none() => opening::reopen(store, work, Entrance::Addressed).await,
+        _ => follow(store).await,
+    };
+    if outcome.is_err()
+        && entry.is_none()
+        && let Some(work) = tab_work()
+    {
+        let _ = opening::reopen(store, work, Entrance::Addressed).await;
+    }
+    key_file::restore(store);
+    store.dispatch(Action::Done(Outcome::Ready));
+    outcome.unwrap_or_else(|why| store.complain(why));
+}
+
+/// After Back or Forward, or when the address has been edited.
+pub(super) fn go(store: &Store) {
+    store.0.opening.update(|ticket| ticket + 1);
+    saving::save(store);
+    store.attempt(async |store| {
+        let outcome = follow(store).await;
+        // An address that led nowhere gives way to that of what is still shown.
+        if present_entry().is_none() {
+            mark(store, false);
+        }
+        outcome
+    });
+}
+
+async fn follow(store: &Store) -> Result<(), Text> {
+    let Some(entry) = present_entry() else { return opening::open_from(store, Source::Address).await };
+    let (present, embedded) = store.read(|state| (state.work, state.embedded));
+    match Work::find(entry.work).filter(|_| !embedded) {
+        _ if entry.work == present => {}
+        Some(work) => opening::reopen(store, work, Entrance::Revisited(entry)).await?,
+        None => {
+            let arrival = Arrival { entrance: Entrance::Revisited(entry), ..Arrival::default() };
+            opening::open_address(store, arrival).await?
+        }
+    }
+    store.dispatch(Action::Done(Outcome::Revisited(entry)));
+    Ok(())
+}
