@@ -222,7 +222,7 @@ pub fn check_views(session: &Session, seed: u32) {
     let (cluster, first_group) = (&sim.world.cluster, sim.live_groups().next());
     let room = [
         Room::default(),
-        Room { width: 26.0, height: 50.0, grows: seed % 2 == 0 },
+        Room { width: 26.0, height: 50.0, grows: seed.is_multiple_of(2) },
         Room { width: 70.0, height: 9.0, grows: false },
     ][seed as usize % 3];
     let mut subjects = vec![Subject::Route];
@@ -236,8 +236,8 @@ pub fn check_views(session: &Session, seed: u32) {
                 colouring,
                 by_broker,
                 group: first_group.map(|group| group.id),
-                has_landed: seed % 5 == 0,
-                has_timestamps: seed % 7 == 0,
+                has_landed: seed.is_multiple_of(5),
+                has_timestamps: seed.is_multiple_of(7),
             },
         );
         assert_eq!(overview.groups.boxes.len(), sim.live_groups().count(), "seed {seed}");
