@@ -147,6 +147,9 @@ export async function responses(open) {
     (scenario) => window.partitionLab?.load(scenario),
     steady({ rate: 10, partitions: 80, consumers: 30 }),
   );
+  await page.getByRole('button', { name: 'Why?' }).click();
+  await page.locator('.why').waitFor();
+  await page.keyboard.press('Escape');
   for (const name of ['Lessons', 'Compare', 'Protocols', 'Clients', 'Your keys', 'Playground']) {
     const button = await page.getByRole('button', { name, exact: true }).elementHandle();
     const { ms } = await cpu(page, () =>

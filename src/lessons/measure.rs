@@ -13,10 +13,15 @@ pub enum Value {
     Text(String),
 }
 
+/// A measure is judged as it is shown.
+fn rounded(number: f64) -> f64 {
+    (number * 100.0).round() / 100.0
+}
+
 impl std::fmt::Display for Value {
     fn fmt(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
         match self {
-            Self::Number(number) => write!(formatter, "{}", (number * 100.0).round() / 100.0),
+            Self::Number(number) => write!(formatter, "{}", rounded(*number)),
             Self::Text(text) => formatter.write_str(text),
         }
     }
@@ -75,7 +80,7 @@ pub(super) fn of(sim: &Sim, text: &str) -> Option<Value> {
     let consumer = || sim.consumer_named(first?).ok().map(|(group, id)| &sim.groups[group].consumers[id]);
     let count = |count: usize| count as f64;
     Some(Value::Number(match measure {
-        Measure::Seconds => sim.now().as_ms() / 1000.0,
+        Measure::Seconds => rounded(sim.now().as_ms() / 1000.0),
         Measure::Topics => count(cluster.live_topics().count()),
         Measure::Partitions => count(topic.partitions.len()),
         Measure::Records => partitions().map(|p| p.log.end).sum::<i64>() as f64,
@@ -132,7 +137,7 @@ pub(super) fn of(sim: &Sim, text: &str) -> Option<Value> {
         Measure::Failovers => {
             count(partitions().filter(|p| p.leader.is_some_and(|leader| leader != p.replicas[0].broker)).count())
         }
-        Measure::Skew => Skew::expected(sim, topic_id).ratio(),
+        Measure::Skew => rounded(Skew::expected(sim, topic_id).ratio()),
         Measure::Empty => Skew::expected(sim, topic_id).empty.into(),
         Measure::EmptyList => {
             return list(
@@ -248,7 +253,7 @@ fn of_group(sim: &Sim, group: &Group, measure: Measure) -> f64 {
         Measure::Rebalances => tally.rebalances.into(),
         Measure::Moved => tally.moved.into(),
         Measure::Paused => tally.paused.into(),
-        Measure::SecondsUnread => group.progress.seconds_unread(sim.now()),
+        Measure::SecondsUnread => rounded(group.progress.seconds_unread(sim.now())),
         Measure::Returns => tally.returns.into(),
         Measure::Evictions => tally.evictions.into(),
         _ => tally.archived as f64,

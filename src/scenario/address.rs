@@ -23,7 +23,8 @@ impl Address {
     pub fn read(fragment: &str) -> Self {
         let unescape = |text: &str| percent_decode_str(text).decode_utf8_lossy().into_owned();
         let (text, mut address) = (unescape(&unescape(fragment)).replace("&amp;", "&"), Self::default());
-        for (name, value) in text.split(['#', '&', '?']).filter_map(|part| part.split_once('=')) {
+        let own = text.split('?').next().unwrap_or_default();
+        for (name, value) in own.split(['#', '&']).filter_map(|part| part.split_once('=')) {
             let word = leading_word(&value.replace(['\r', '\n'], ""));
             let packed = || Some(leading_word(&value.replace(is_wrapping, "")));
             match name.trim() {

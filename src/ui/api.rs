@@ -110,7 +110,8 @@ async fn scenario(value: &Value) -> Result<Scenario, Text> {
 }
 
 async fn load(store: &Store, json: &str) -> Result<String, Text> {
-    opening::open(store, scenario(&parse(json)?).await?, Arrival::default()).await.map(|()| "null".into())
+    let opening = Box::pin(opening::open(store, scenario(&parse(json)?).await?, Arrival::default()));
+    store.open(opening).await.unwrap_or_else(|| Err(tr!("cancelled"))).map(|()| "null".into())
 }
 
 fn stats(state: &State) -> Value {

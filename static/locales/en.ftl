@@ -118,7 +118,7 @@ term-heartbeat = A consumer's regular sign of life to its coordinator.
 glossary-assignor = Assignor
 term-assignor = The rule that divides the partitions among a group's members.
 glossary-rebalance = Rebalance
-term-rebalance = Dividing the partitions again, after a member has come or gone.
+term-rebalance = Dividing the partitions again, after the members, their subscriptions or the topics have changed.
 glossary-share-group = Share group
 term-share-group = A group whose members lock single records instead of owning partitions, so several can work on one.
 
@@ -131,6 +131,7 @@ work = { $title } · { $count } { $count ->
         [1] action
        *[other] actions
     }
+work-lesson = Lesson: { $title }
 link = Link
 copy-link = Copy link
 save-file = Save as a file
@@ -1052,7 +1053,7 @@ measure-to-fill = Records needed in all, for { $of } in each partition
 measure-used = Partitions with records
 measure-busiest = Number of the fullest partition
 measure-landed = Partitions that hold { $of }
-measure-steady = Records of { $of } in a row that were bound for one partition
+measure-steady = Records of { $of } that are sure to stay in order
 measure-displaced = Records away from their hash's partition
 measure-falls = Falling timestamps
 measure-rising = Rising timestamps in a row
@@ -1065,7 +1066,7 @@ measure-empty-list = The partitions that get no traffic
 measure-split-keys = Keys that go to several partitions
 measure-targets = Partitions that { $of } can go to
 measure-partition-of = Partition of { $of }
-measure-moved-keys = Percent of keys placed differently than on { $of } partitions
+measure-moved-keys = Percent of keys that have moved since there were { $of } partitions
 measure-disagree = Percent of keys on which the producers differ
 measure-sent = Records sent
 measure-acked = Records acknowledged
@@ -1143,6 +1144,7 @@ making-relation = Must be
 making-target = Target
 making-now = now { $value }
 making-holds = now { $value }: met
+making-already = now { $value }: met without doing anything
 making-remove-goal = Remove from the goal
 making-hint = Hint (optional)
 making-solution = Use what I just did for Show me
@@ -1152,6 +1154,9 @@ making-solved = Show me plays { $count } { $count ->
     }.
 making-no-solution = First solve the challenge on the stage, from where it was set.
 making-remove = Remove this step
+making-removed = The step has been removed.
+making-needed = Later steps build on this one, so it can be removed only after them.
+making-continue = Go on making: { $title }
 making-try = Try it
 making-back = Back to making
 making-adopt = Edit a copy

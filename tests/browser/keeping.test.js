@@ -8,12 +8,14 @@ import {
   download,
   fill,
   holds,
+  load,
   logs,
   newContext,
   onStep,
   open,
   openEmpty,
   press,
+  readJson,
   ready,
   runUntil,
   saved,
@@ -114,6 +116,13 @@ test('full storage is reported at the first change, and the tab asks before it c
   });
   await send(page, 'precious');
   await shows(page, '[role=alert]', 'will be gone when you close the tab');
+  await press(page, 'Examples');
+  await press(page, 'Two groups');
+  await press(page.locator('.at-risk'), 'Reopen my last work');
+  await holds(page, ['precious']);
+  await page.reload();
+  await page.locator('.at-risk').waitFor();
+  await press(page, 'Overview');
   const [dialog] = await Promise.all([page.waitForEvent('dialog'), page.close({ runBeforeUnload: true })]);
   await dialog.dismiss();
   assert.match(String(await download(page, 'Save as a file')), /precious/);
@@ -163,4 +172,64 @@ test('a link opens as it comes out of a mail or a chat, and an address that mean
   for (const address of [...mangled, `${link.slice(0, 80)}%0A${link.slice(80)}`, link.replace('#s=', '#s%3D')])
     assert.deepEqual(await sentKeys(await open(address)), ['shared'], address);
   await shows(await open('#s'), '[role=alert]', 'The link is damaged');
+});
+
+test('the first screen is work like any other, touched or not', async () => {
+  const page = await open();
+  const welcome = await sentKeys(page);
+  await press(page, 'Lessons');
+  await press(page, /Twelve signs/);
+  await onStep(page, 1);
+  await page.goBack();
+  await page.locator('.shelf').waitFor();
+  await page.goBack();
+  await page.locator('.story').waitFor();
+  await holds(page, welcome);
+
+  const other = await open();
+  await send(other, 'mine');
+  await other.reload();
+  await press(await ready(other), /Start here/);
+  await onStep(other, 1);
+  await other.reload();
+  await press(other, 'Leave the lesson');
+  await holds(other, [...welcome, 'mine']);
+});
+
+test('two tabs on one work keep both, and a lesson in the making outlasts other work', async () => {
+  const context = await newContext();
+  const one = await openEmpty(context);
+  await press(one, 'Lessons');
+  await press(one, 'Make a lesson');
+  await press(one, 'Add Caption');
+  await fill(one, 'Title', 'Draft');
+  const two = await open('', context);
+  await press(two, 'Examples');
+  await press(two, 'Reopen my last work');
+  await fill(two, 'Title', 'Other draft');
+  await fill(one, 'Title', 'First draft');
+  await Promise.all([one.close(), two.close()]);
+  const later = await open('', context);
+  for (let turn = 0; turn < 8; turn++) {
+    await load(later, await readJson('static/examples/playground.json'));
+    await send(later, 'key');
+  }
+  await press(later, 'Examples');
+  await shows(later, '.menu-list', 'Lesson: Other draft');
+  assert.equal(await later.getByRole('button', { name: 'orders · 1 action' }).count(), 5);
+  await press(later, 'Lesson: First draft');
+  await shows(later, '.maker', '1. Caption');
+});
+
+test('a lesson that arrives late does not override a later choice', async () => {
+  const page = await open('#view=lessons');
+  const held = page.waitForEvent('request', (request) => request.url().includes('zodiac'));
+  let release;
+  await page.route('**/lessons/zodiac*', (route) => (release = () => route.continue()));
+  await press(page, /Twelve signs/);
+  await held;
+  await press(page, 'Compare');
+  await Promise.all([page.waitForEvent('requestfinished'), release()]);
+  await press(page, 'Clients');
+  assert.equal(await page.locator('.lesson').count(), 0);
 });

@@ -46,6 +46,8 @@ test('a lesson is played by hand, survives a reload, is remembered and leads to 
   await choose(page, 'Partitioner', 'librdkafka');
   await press(page, 'Send');
   await shows(page, '.missing', ': 1 (needs at least 3)');
+  await page.keyboard.press('PageUp').then(() => onStep(page, 6));
+  await page.keyboard.press('PageDown').then(() => onStep(page, 7));
   for (let turn = 0; turn < 2; turn++) await press(page, 'Send');
   await shows(page, '.met', 'Solved');
   await press(page, 'Next: Who decides the partition');
@@ -208,6 +210,15 @@ test('a link from a lesson holds the lesson, its step and what was done in it', 
   const other = await open(await copyLink(page));
   await onStep(other, 7);
   assert.equal((await saved(other)).commands.at(-1)[1].key, 'mine');
+
+  await choose(page, 'Partitioner', 'default');
+  await times(3, () => send(page, 'user-42'));
+  await shows(page, '.met', 'Solved');
+  const onlooker = await open(await copyLink(page));
+  await shows(onlooker, '.met', 'Solved');
+  await press(onlooker, 'All lessons');
+  await shows(onlooker, '.shelf li', /Same key.*Left at step 7/);
+  assert.equal(await onlooker.locator('.shelf li', { hasText: 'Done' }).count(), 0);
 });
 
 test('a lesson is made in the page, tried, kept, and opened from its link and its file', async () => {
@@ -234,6 +245,8 @@ test('a lesson is made in the page, tried, kept, and opened from its link and it
   await choose(page, 'Must be', '>=');
   await press(page, 'Use what I just did for Show me');
   await fill(page, 'Title', 'Bob');
+  await press(page, 'Remove this step');
+  await press(page.locator('.notice'), 'Undo');
   await page.reload();
   await press(page, 'Try it');
   await onStep(page, 1);

@@ -220,8 +220,7 @@ fn a_link_opens_as_mail_and_chat_tools_pass_it_on() {
     }
     let lesson = Address { lesson: Some("same-key".into()), step: Some(3), ..Address::default() };
     assert_eq!(lesson.to_string(), "#lesson=same-key&step=3");
-    for hash in ["#lesson=same-key&step=3).", "#lesson%3Dsame-key%26step%3D3", "#lesson=same-%0Akey&amp;step=3?from=x"]
-    {
+    for hash in ["#lesson=same-key&step=3).", "#lesson%3Dsame-key%26step%3D3", "#lesson=same-%0Akey&amp;step=3?s=20"] {
         assert_eq!(Address::read(hash), lesson, "{hash}");
     }
 }

@@ -6,7 +6,7 @@ use super::making::MakingAction;
 use super::opening::{Opened, Source};
 use super::sharing::{Link, Purpose};
 use super::work::{Recent, WorkId};
-use super::{Drawer, Menu, Notice, Safety, View, history, shelf};
+use super::{Drawer, Menu, Notice, View, history, shelf};
 use crate::explain::Subject;
 use crate::explain::close_up::Lens;
 use crate::explain::draft::Draft;
@@ -53,6 +53,8 @@ pub enum Action {
     Open(Source),
     CancelOpening,
     SaveFile,
+    /// Downloads all that the browser would not keep.
+    Rescue,
     Share(Purpose),
     LoadPatterns,
     Lesson(LessonAction),
@@ -91,17 +93,17 @@ pub enum Outcome {
     /// How far a long replay has come toward its moment.
     Replaying(Option<(Time, Time)>),
     Opened(Parcel<Opened>),
-    /// The first screen's run has an id now, as has the tab's work from before.
+    /// The first screen's run has an id now, and the tab may have work from before.
     Began {
         work: WorkId,
-        own_work: WorkId,
+        earlier: Option<WorkId>,
     },
     /// The page has opened what its address and its storage call for.
     Ready,
     /// The browser has gone to this entry of its history, or made one for this view's address.
     Revisited(history::Entry),
     Addressed(View),
-    Saved(Safety),
+    AtRisk(Option<WorkId>),
     Recent(Vec<Recent>),
     /// A language's messages have arrived.
     Catalogue(&'static str, String),

@@ -1,7 +1,7 @@
 //! A lesson that is being taken.
 
 use super::effects::Effect;
-use super::opening::{self, Entrance, Opened};
+use super::opening::{self, Entrance, Opened, Start};
 use super::work::to_json;
 use super::{Action, Arrival, Notice, Source, State, Store, View};
 use crate::explain::draft::Draft;
@@ -28,6 +28,12 @@ pub struct Bookmark {
     pub answers: Vec<Option<usize>>,
     /// The challenges that the learner has met.
     solved: Vec<usize>,
+    /// A challenge's step, and the run that the learner had made of it when turning to another step.
+    attempt: Option<(usize, Rc<str>)>,
+    /// All of them.
+    is_finished: bool,
+    /// The step's challenge, which stays met once it has been.
+    pub is_met: bool,
     pub hints_shown: usize,
     /// The run is the lesson's own solution, which earns nothing.
     pub is_shown: bool,
@@ -44,7 +50,8 @@ pub struct Course {
     pub start: Sim,
     /// How many of the run's commands are the script's.
     scripted: usize,
-    pub is_met: bool,
+    /// The run came with a link, and the learner has not added to it.
+    pub(super) is_borrowed: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -71,7 +78,7 @@ impl Bookmark {
     }
 
     pub(super) fn at(&self, step: usize) -> Self {
-        Self { step, hints_shown: 0, is_shown: false, is_exploring: false, ..self.clone() }
+        Self { step, is_met: false, hints_shown: 0, is_shown: false, is_exploring: false, ..self.clone() }
     }
 
     /// `None` unless it is one of the site's lessons.
@@ -83,10 +90,10 @@ impl Bookmark {
     /// For the browser's next visit. A lesson that was finished begins anew.
     pub(super) fn remember(&self) {
         let Some(key) = self.name.as_ref().map(|name| format!("lesson.{name}")) else { return };
-        if self.step + 1 == self.answers.len() && self.solved.contains(&self.step) {
+        if self.is_finished {
             Storage::Browser.remove(&key);
         } else {
-            Storage::Browser.set(&key, &to_json(&Self { source: Rc::default(), ..self.at(self.step) }));
+            Storage::Browser.set(&key, &to_json(&Self { source: Rc::default(), attempt: None, ..self.at(self.step) }));
         }
     }
 
@@ -134,10 +141,21 @@ pub(super) async fn open(
     if bookmark.is_shown {
         script = lesson.scenario_at(bookmark.step, &step.solution);
     }
-    if let Some(run) = run.or_else(|| bookmark.is_shown.then(|| script.clone())) {
+    let attempt = bookmark.attempt.take_if(|(step, _)| *step == bookmark.step);
+    let run = match attempt.filter(|_| run.is_none()) {
+        Some((_, attempt)) => Some(opening::read(&attempt).await?),
+        None => run.or_else(|| bookmark.is_shown.then(|| script.clone())),
+    };
+    if let Some(run) = run {
         session = opening::replay(store, run).await?;
     }
-    let course = Course { bookmark, lesson, start, scripted: script.commands.len(), is_met: false };
+    let course = Course {
+        bookmark,
+        lesson,
+        start,
+        scripted: script.commands.len(),
+        is_borrowed: arrival.start == Start::AsSaved,
+    };
     // Not even acting before the step began takes any of the script away.
     let arrival = Arrival { story: Some(script.commands.into()), ..arrival };
     opening::show(store, Opened { session, arrival, course: Some(course) });
@@ -176,21 +194,33 @@ impl State {
     pub(super) fn follow_lesson(&mut self, action: LessonAction) {
         let next_lesson = self.next_lesson().map(|entry| entry.name.clone());
         let hash = self.origin.clone();
+        let is_attempt = |course: &&Course| course.step().kind == StepKind::Challenge && self.has_left_script(course);
+        let turns = matches!(action, LessonAction::Next | LessonAction::Back);
+        let attempt =
+            self.course.as_ref().filter(|_| turns).filter(is_attempt).map(|_| self.session.scenario().to_json());
         let Some(course) = &mut self.course else { return };
         let (index, order, hints) = (course.bookmark.step, course.step().shuffled_choices(), course.step().hints.len());
-        let (is_last, is_met, bookmark) = (course.is_last(), course.is_met, &mut course.bookmark);
+        let (is_last, is_met, bookmark) = (course.is_last(), course.bookmark.is_met, &mut course.bookmark);
         let turn_to = |bookmark| Effect::Open(Source::Step(bookmark, Entrance::InPlace, hash));
+        let attempt = attempt.map(|run| (index, run.into())).or(bookmark.attempt.clone());
+        let at = |step| Bookmark { attempt, ..bookmark.at(step) };
         match action {
             LessonAction::Next if is_last => match next_lesson {
                 Some(name) => self.effects.push(Effect::Open(Source::Lesson(name))),
                 None => self.apply(Action::Show(View::Lessons)),
             },
-            LessonAction::Next => self.effects.push(turn_to(bookmark.at(index + 1))),
-            LessonAction::Back => self.effects.extend(index.checked_sub(1).map(|step| turn_to(bookmark.at(step)))),
-            LessonAction::Again => self.effects.push(turn_to(Bookmark { is_shown: false, ..bookmark.clone() })),
-            LessonAction::Restart => {
-                self.effects.push(turn_to(Bookmark { answers: Vec::new(), solved: Vec::new(), ..bookmark.at(0) }))
+            LessonAction::Next => self.effects.push(turn_to(at(index + 1))),
+            LessonAction::Back => self.effects.extend(index.checked_sub(1).map(|step| turn_to(at(step)))),
+            LessonAction::Again => {
+                self.effects.push(turn_to(Bookmark { is_shown: false, is_met: false, ..bookmark.clone() }))
             }
+            LessonAction::Restart => self.effects.push(turn_to(Bookmark {
+                answers: Vec::new(),
+                solved: Vec::new(),
+                is_finished: false,
+                attempt: None,
+                ..bookmark.at(0)
+            })),
             LessonAction::ShowSolution => {
                 self.effects.push(turn_to(Bookmark { is_shown: true, hints_shown: hints, ..bookmark.clone() }))
             }
@@ -211,7 +241,8 @@ impl State {
 
     /// Whether the run is no longer the script's own, or was paused on its way.
     pub(super) fn has_left_script(&self, course: &Course) -> bool {
-        self.session.commands().len() != course.scripted || !self.clock.playing && self.clock.stop_at.is_some()
+        let is_paused = !self.clock.playing && self.clock.stop_at.is_some();
+        !course.bookmark.is_shown && (self.session.commands().len() != course.scripted || is_paused)
     }
 
     /// Sets the stage and the clock for a step whose run has just opened.
@@ -255,15 +286,16 @@ impl State {
         }
     }
 
-    /// A challenge stays met once it has been. A lesson is finished when all of its challenges have been.
+    /// Only what the learner did counts toward finishing the lesson.
     pub(super) fn check_challenge(&mut self) {
-        let is_open = |course: &&mut Course| course.step().kind == StepKind::Challenge && !course.is_met;
+        let is_open = |course: &&mut Course| course.step().kind == StepKind::Challenge && !course.bookmark.is_met;
         let Some(course) = self.course.as_mut().filter(is_open) else { return };
-        let (step, reading) = (course.step(), Reading { now: self.session.sim(), start: &course.start });
+        let (step, reading) =
+            (&course.lesson.steps[course.bookmark.step], Reading { now: self.session.sim(), start: &course.start });
         let answer = course.answer(course.bookmark.step);
         let is_answered = || step.choices.is_empty() || answer.is_some() && step.right_choice(&reading) == answer;
-        course.is_met = self.session.has_arrived() && step.is_met(&reading) && is_answered();
-        if !course.is_met || course.bookmark.is_shown {
+        course.bookmark.is_met = self.session.has_arrived() && step.is_met(&reading) && is_answered();
+        if !course.bookmark.is_met || course.bookmark.is_shown || course.is_borrowed && !step.goal.is_empty() {
             return;
         }
         let bookmark = &mut course.bookmark;
@@ -271,7 +303,8 @@ impl State {
         bookmark.solved.push(bookmark.step);
         let is_done =
             |(index, step): (usize, &Step)| step.kind != StepKind::Challenge || bookmark.solved.contains(&index);
-        let finished = bookmark.name.clone().filter(|_| course.lesson.steps.iter().enumerate().all(is_done));
+        bookmark.is_finished = course.lesson.steps.iter().enumerate().all(is_done);
+        let finished = bookmark.name.clone().filter(|_| bookmark.is_finished);
         self.effects.extend(finished.map(Effect::RememberLesson).into_iter().chain([Effect::Save]));
     }
 }

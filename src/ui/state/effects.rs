@@ -48,8 +48,10 @@ pub(super) fn perform(store: &Store, effect: Effect) {
             let _ = gloo::utils::document_element().set_attribute("lang", tag);
         }
         Effect::RememberLesson(name) => shelf::remember_finished(&name),
-        Effect::Open(source) => store.attempt(async move |store| opening::open_from(store, source).await),
-        Effect::CancelOpening => store.0.opening.update(|ticket| ticket + 1),
+        Effect::Open(source) => store.attempt(async move |store| {
+            store.open(Box::pin(opening::open_from(store, source))).await.unwrap_or(Ok(()))
+        }),
+        Effect::CancelOpening => store.cancel_opening(),
         Effect::LoadPatterns(commands) => store.attempt(async move |store| {
             patterns::load().await?;
             store.dispatch(Action::Done(Outcome::PatternsLoaded));
@@ -59,8 +61,8 @@ pub(super) fn perform(store: &Store, effect: Effect) {
             Ok(())
         }),
         Effect::LeaveLessonToMake => store.attempt(async |store| {
-            opening::open_from(store, Source::OwnWork).await?;
-            store.dispatch(Action::Making(MakingAction::Open));
+            let left = store.open(Box::pin(opening::open_from(store, Source::OwnWork))).await.transpose()?;
+            left.into_iter().for_each(|()| store.dispatch(Action::Making(MakingAction::Open)));
             Ok(())
         }),
         Effect::Share(purpose) => store.attempt(async move |store| sharing::share(store, purpose).await),

@@ -15,8 +15,6 @@ pub struct Entry {
     pub view: View,
     pub presenting: bool,
     pub work: WorkId,
-    /// What the Playground holds outside lessons.
-    pub own_work: WorkId,
 }
 
 impl State {
@@ -32,11 +30,13 @@ impl State {
     }
 }
 
-/// A frame shares its history with the page around it, so it adds nothing there.
+/// An entry whose work could not be brought back is left as it is. A frame shares its history with the page around
+/// it, so it adds nothing there.
 pub(super) fn mark(store: &Store, is_new: bool) {
     store.read(|state| {
-        let State { view, presenting, work, own_work, .. } = *state;
-        address::mark(&to_json(&Entry { view, presenting, work, own_work }), &state.hash(), is_new && !state.embedded);
+        let entry = Entry { view: state.view, presenting: state.presenting, work: state.work() };
+        let is_new = is_new || present_entry().is_some_and(|present| present.work != entry.work);
+        address::mark(&to_json(&entry), &state.hash(), is_new && !state.embedded);
     });
 }
 
@@ -48,13 +48,16 @@ fn present_entry() -> Option<Entry> {
 pub(super) async fn begin(store: &Store) {
     let tab_work = || Work::present().filter(|_| !store.read(|state| state.embedded));
     let (entry, hash, found) = (present_entry(), address::hash(), tab_work());
-    let own_work = found.as_ref().filter(|work| work.lesson.is_none()).map_or_else(WorkId::fresh, |work| work.id);
-    store.dispatch(Action::Done(Outcome::Began { work: WorkId::fresh(), own_work }));
+    let earlier = found.as_ref().and_then(|work| if work.lesson.is_some() { work.returns_to } else { Some(work.id) });
+    store.dispatch(Action::Done(Outcome::Began { work: WorkId::fresh(), earlier }));
     let is_same = |work: &Work| work.hash == hash || hash.is_empty() && work.lesson.is_none();
-    let outcome = match found.filter(is_same) {
-        Some(work) if entry.is_none() => opening::reopen(store, work, Entrance::Addressed).await,
-        _ => follow(store).await,
+    let opening = async {
+        match found.filter(is_same) {
+            Some(work) if entry.is_none() => opening::reopen(store, work, Entrance::Addressed).await,
+            _ => follow(store).await,
+        }
     };
+    let outcome = store.open(Box::pin(opening)).await.unwrap_or(Ok(()));
     if outcome.is_err()
         && entry.is_none()
         && let Some(work) = tab_work()
@@ -68,10 +71,9 @@ pub(super) async fn begin(store: &Store) {
 
 /// After Back or Forward, or when the address has been edited.
 pub(super) fn go(store: &Store) {
-    store.0.opening.update(|ticket| ticket + 1);
     saving::save(store);
     store.attempt(async |store| {
-        let outcome = follow(store).await;
+        let Some(outcome) = store.open(Box::pin(follow(store))).await else { return Ok(()) };
         // An address that led nowhere gives way to that of what is still shown.
         if present_entry().is_none() {
             mark(store, false);
@@ -82,7 +84,7 @@ pub(super) fn go(store: &Store) {
 
 async fn follow(store: &Store) -> Result<(), Text> {
     let Some(entry) = present_entry() else { return opening::open_from(store, Source::Address).await };
-    let (present, embedded) = store.read(|state| (state.work, state.embedded));
+    let (present, embedded) = store.read(|state| (state.work(), state.embedded));
     match Work::find(entry.work).filter(|_| !embedded) {
         _ if entry.work == present => {}
         Some(work) => opening::reopen(store, work, Entrance::Revisited(entry)).await?,

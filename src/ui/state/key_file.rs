@@ -21,8 +21,9 @@ pub const ENCODINGS: &[&str] =
 pub struct KeyFile {
     /// The file and its name.
     pub file: Option<(Blob, String)>,
-    /// What was pasted, which unlike a file outlasts a reload.
-    pub pasted: Rc<String>,
+    /// What is in the field for pasting, and what was last read from there. Unlike a file, they outlast a reload.
+    pub typed: Rc<String>,
+    pasted: Rc<String>,
     pub encoding: String,
     pub preview: Option<Rc<Preview>>,
     pub question: Question,
@@ -38,6 +39,7 @@ pub struct KeyFile {
 #[derive(Clone, Debug, PartialEq)]
 pub enum KeysAction {
     Take(Blob, String),
+    Type(Rc<String>),
     Paste(Rc<String>),
     Decode(String),
     Arrange(Layout),
@@ -79,6 +81,10 @@ impl KeyFile {
                 let file = (blob_of(&text), tr!("pasted").plain());
                 (self.file, self.encoding, self.pasted) = (Some(file), ENCODINGS[0].into(), text);
                 Stage::Preview(None)
+            }
+            KeysAction::Type(text) => {
+                self.typed = text;
+                return vec![Effect::KeepKeys];
             }
             KeysAction::Decode(encoding) => {
                 self.encoding = encoding;
@@ -131,14 +137,17 @@ pub fn blob_of(text: &str) -> Blob {
 }
 
 pub(super) fn keep(store: &Store) {
-    store.read(|state| Storage::Tab.set("keys", &to_json(&(&state.key_file.pasted, &state.key_file.question))));
+    let KeyFile { typed, pasted, question, .. } = store.read(|state| state.key_file.clone());
+    Storage::Tab.set("keys", &to_json(&(typed, pasted, question)));
 }
 
 pub(super) fn restore(store: &Store) {
-    let kept = Storage::Tab.get("keys").and_then(|json| json::from_own::<(String, Question)>(&json));
-    if let Some((pasted, question)) = kept.filter(|(pasted, _)| !pasted.is_empty()) {
-        store.0.state.borrow_mut().key_file.question = question;
-        store.dispatch(Action::Keys(KeysAction::Paste(pasted.into())));
+    let Some((typed, pasted, question)) = Storage::Tab.get("keys").and_then(|json| json::from_own(&json)) else {
+        return;
+    };
+    store.0.state.borrow_mut().key_file = KeyFile { typed, question, ..KeyFile::default() };
+    if !String::is_empty(&pasted) {
+        store.dispatch(Action::Keys(KeysAction::Paste(Rc::new(pasted))));
     }
 }
 

@@ -4,7 +4,7 @@ use super::course::Bookmark;
 use super::effects::Effect;
 use super::opening::Entrance;
 use super::sharing::Purpose;
-use super::{Arrival, Source, State, View};
+use super::{Action, Arrival, Notice, Source, State, View};
 use crate::kafka::Worded;
 use crate::lessons::{self, Lesson, MOST_STEPS, Reading, Step, StepKind, Value};
 use crate::scenario::ScenarioError;
@@ -38,6 +38,8 @@ pub enum MakingAction {
     AddGoal(String),
     RecordSolution,
     Remove,
+    /// Goes back to the lesson as it was.
+    Restore(Making),
     Try,
     CopyLink,
     SaveFile,
@@ -58,6 +60,8 @@ impl State {
             _ => {}
         }
         let staged = self.staged_step();
+        // An offer to undo would also undo what is written after it.
+        self.notice = None;
         let Some(making) = &mut self.making else { return };
         let (lesson, selected) = (Rc::make_mut(&mut making.lesson), making.selected);
         let exists = selected < lesson.steps.len();
@@ -85,9 +89,13 @@ impl State {
                 return self.complain(tr!("making-no-solution"));
             }
             MakingAction::Remove if exists && lesson.can_remove(selected) => {
+                let before = Making { lesson: lesson.clone().into(), selected, is_open: true };
                 lesson.steps.remove(selected);
                 making.selected = selected.saturating_sub(1);
+                let remedy = Some((tr!("undo"), Action::Making(MakingAction::Restore(before)).into()));
+                self.notice = Some(Notice { remedy, ..Notice::news(tr!("making-removed")) });
             }
+            MakingAction::Restore(before) => *making = before,
             _ => {}
         }
         self.changed();

@@ -22,7 +22,6 @@ pub use action::{Action, Addition, ClockAction, Outcome, Parcel};
 pub use additions::free_name;
 pub use hooks::{Dispatch, Provider, use_dispatch, use_frames, use_select, use_select_with};
 pub use opening::{Arrival, Source};
-pub use saving::Safety;
 pub use store::Store;
 
 use super::browser::host::Early;
@@ -95,9 +94,7 @@ pub struct State {
     pub example: Option<&'static str>,
     pub course: Option<course::Course>,
     pub making: Option<making::Making>,
-    work: work::WorkId,
-    /// What the Playground holds outside lessons.
-    own_work: work::WorkId,
+    keeping: saving::Keeping,
     /// The address that the work grew from.
     origin: String,
 
@@ -112,9 +109,8 @@ pub struct State {
     pub is_blank: bool,
     /// The run is still the one that the page came with.
     is_pristine: bool,
-    /// The user has changed the work since it was opened.
-    is_changed: bool,
-    pub safety: Safety,
+    /// Work that the browser would not take, and that no file holds either.
+    pub at_risk: Option<work::WorkId>,
     /// How far a run that is being opened has been replayed, and its moment.
     pub replaying: Option<(Time, Time)>,
     /// The last one that was asked for.
@@ -146,8 +142,7 @@ impl State {
             example: None,
             course: None,
             making: None,
-            work: work::WorkId::default(),
-            own_work: work::WorkId::default(),
+            keeping: saving::Keeping::default(),
             origin: String::new(),
             view: View::Playground,
             menu: None,
@@ -157,8 +152,7 @@ impl State {
             embedded: false,
             is_blank: false,
             is_pristine: true,
-            is_changed: false,
-            safety: Safety::Kept,
+            at_risk: None,
             replaying: None,
             link: None,
             recent: Vec::new(),
@@ -177,6 +171,10 @@ impl State {
             state.typed = Some(Draft { key, value, no_key: early.no_key, ..Draft::default() });
         }
         state
+    }
+
+    pub fn work(&self) -> work::WorkId {
+        self.keeping.id
     }
 
     pub fn sim(&self) -> &Sim {

@@ -5,7 +5,8 @@ use super::course::{self, Bookmark, Course};
 use super::effects::Effect;
 use super::history::Entry;
 use super::making::Making;
-use super::work::{Work, WorkId};
+use super::saving::Keeping;
+use super::work::{Slot, Work, WorkId};
 use super::{Action, Drawer, Outcome, Parcel, Staging, State, Store, View, clock, saving};
 use crate::explain::close_up::Lens;
 use crate::explain::draft::Draft;
@@ -88,6 +89,8 @@ pub struct Arrival {
     pub entrance: Entrance,
     /// `None` for work that is new.
     pub work: Option<WorkId>,
+    pub slot: Option<Slot>,
+    pub returns_to: Option<WorkId>,
     pub story: Option<Rc<[Timed]>>,
     pub making: Option<Making>,
 }
@@ -141,7 +144,10 @@ pub struct Opened {
 impl State {
     /// Replaces the run. Between two runs of the Playground, that is one step of undo.
     pub(super) fn arrive(&mut self, Opened { mut session, arrival, course }: Opened) {
-        let Arrival { hash, lens, colouring, drawer, draft, example, start, entrance, work, story, making } = arrival;
+        let Arrival { hash, lens, colouring, drawer, draft, example, start, entrance, story, making, .. } = arrival;
+        let own_work = if self.course.is_some() || self.is_blank { self.keeping.returns_to } else { Some(self.work()) };
+        let (id, returns_to) = (arrival.work.unwrap_or(self.work()), arrival.returns_to.or(own_work));
+        self.keeping = Keeping { id, slot: arrival.slot, returns_to, ..Keeping::default() };
         let is_restored = matches!(start, Start::Restored { .. });
         story.into_iter().for_each(|story| session.set_story(story));
         self.session.replace(session);
@@ -151,10 +157,8 @@ impl State {
         // A lesson that is being made goes along to the next run, which becomes its stage.
         let carried = self.making.take().filter(|making| making.is_open && !is_restored && course.is_none());
         (self.making, self.course, self.origin) = (making.or(carried), course, hash);
-        self.work = work.unwrap_or(self.work);
-        self.own_work = if self.course.is_none() { self.work } else { self.own_work };
         (self.view, self.menu, self.notice, self.replaying) = (View::Playground, None, None, None);
-        (self.typed, self.example, self.is_pristine, self.is_changed) = (draft, example, false, false);
+        (self.typed, self.example, self.is_pristine) = (draft, example, false);
         self.staging = Staging { lens, colouring, drawer, ..Staging::default() };
         self.clock = clock::Clock::default();
         self.enter_step();
@@ -193,17 +197,11 @@ pub async fn start(scenario: Scenario) -> Result<Session, Text> {
     Ok(Session::starting(scenario, set_up.finish().map_err(|error| error.text())?, patterns::matcher))
 }
 
-/// Plays a scenario up to its moment, unless something else is opened meanwhile.
+/// Plays a scenario up to its moment.
 pub(super) async fn replay(store: &Store, scenario: Scenario) -> Result<Session, Text> {
-    store.0.opening.update(|ticket| ticket + 1);
-    let ticket = store.0.opening.get();
-    store.dispatch(Action::Done(Outcome::Replaying(None)));
     let mut session = start(scenario).await?;
     let outcome = loop {
         let outcome = clock::work(&mut session, clock::SEEK_MS);
-        if store.0.opening.get() != ticket {
-            return Err(tr!("cancelled"));
-        }
         if outcome.is_err() || session.has_arrived() {
             break outcome.and_then(|()| session.look_ahead(LOOK_AHEAD));
         }
@@ -214,9 +212,10 @@ pub(super) async fn replay(store: &Store, scenario: Scenario) -> Result<Session,
     outcome.map(|()| session).map_err(|error| error.text())
 }
 
-/// The work that is left is saved as it is at this very moment.
+/// The work that is left is saved as it is at this very moment, even if it is the untouched first screen.
 pub(super) fn show(store: &Store, mut opened: Opened) {
     if opened.arrival.entrance != Entrance::InPlace {
+        store.0.state.borrow_mut().is_pristine = false;
         saving::save(store);
         opened.arrival.work.get_or_insert_with(WorkId::fresh);
     }
@@ -233,10 +232,10 @@ pub async fn read(json: &str) -> Result<Scenario, Text> {
 }
 
 pub(super) async fn reopen(store: &Store, work: Work, entrance: Entrance) -> Result<(), Text> {
-    let Work { id, hash, scenario, story, playing, speed, lens, colouring, drawer, draft, lesson, making } = work;
+    let Work { id, hash, scenario, story, playing, speed, lens, colouring, drawer, draft, lesson, making, .. } = work;
     host::keep(&scenario);
     let (scenario, start) = (read(&scenario).await?, Start::Restored { playing, speed: speed.unwrap_or(1.0) });
-    let named = Arrival::default().at(&hash);
+    let named = Arrival { slot: work.slot, returns_to: work.returns_to, ..Arrival::default() }.at(&hash);
     let arrival = Arrival { lens, colouring, drawer, draft, start, entrance, work: Some(id), story, making, ..named };
     match lesson {
         Some(bookmark) => course::open(store, bookmark, Some(scenario), arrival).await,
@@ -251,11 +250,12 @@ pub(super) async fn open_from(store: &Store, source: Source) -> Result<(), Text>
         Source::Example(name) => open_example(store, name, Arrival::default()).await,
         Source::File(file) => open_file(store, &files::text_of(file).await?).await,
         Source::Recent(id) => {
-            // As a copy, since another tab may still be working on it.
-            let work = Work::recent(id).ok_or_else(|| tr!("error-work-gone"))?;
-            reopen(store, Work { id: WorkId::fresh(), ..work }, Entrance::NewEntry).await
+            let work = Work::recent(id).or_else(|| Work::find(id)).ok_or_else(|| tr!("error-work-gone"))?;
+            let id = if store.read(|state| state.at_risk == Some(work.id)) { work.id } else { WorkId::fresh() };
+            let making = work.making.map(|making| Making { is_open: true, ..making });
+            reopen(store, Work { id, making, ..work }, Entrance::NewEntry).await
         }
-        Source::OwnWork => match Work::find(store.read(|state| state.own_work)) {
+        Source::OwnWork => match store.read(|state| state.keeping.returns_to).and_then(Work::find) {
             Some(work) => reopen(store, work, Entrance::NewEntry).await,
             None => open(store, Scenario::welcome(), Arrival::default()).await,
         },
@@ -301,6 +301,9 @@ pub(super) async fn open_address(store: &Store, arrival: Arrival) -> Result<(), 
         open(store, scenario, arrival.at(&Address { run, ..Address::default() }.to_string())).await
     } else if let Some(name) = example {
         open_example(store, name, arrival).await
+    } else if matches!(arrival.entrance, Entrance::Revisited(_)) {
+        // The entry's work is gone, or was never more than the first screen.
+        if store.read(|state| state.is_pristine) { Ok(()) } else { open(store, Scenario::welcome(), arrival).await }
     } else if let Some(view) = view.as_ref().and_then(|name| name.parse().ok()) {
         store.dispatch(Action::Done(Outcome::Addressed(view)));
         Ok(())

@@ -2,7 +2,7 @@
 
 use super::effects::Effect;
 use super::sharing::Purpose;
-use super::{Action, Menu, Notice, Outcome, Safety, Source, State, View, history};
+use super::{Action, Menu, Notice, Outcome, Source, State, View, history};
 use crate::explain::Subject;
 use crate::explain::draft::Draft;
 use crate::kafka::Worded;
@@ -48,14 +48,12 @@ impl State {
 
             Action::Open(source) => self.effects.push(Effect::Open(source)),
             Action::CancelOpening => {
-                self.replaying = None;
+                self.notice = self.replaying.map(|_| Notice::news(tr!("cancelled")));
                 self.session.halt();
                 self.effects.push(Effect::CancelOpening);
             }
-            Action::SaveFile => {
-                self.safety = Safety::InFile;
-                self.effects.push(Effect::Download("scenario.json", self.session.scenario().to_json()));
-            }
+            Action::SaveFile => self.download(false),
+            Action::Rescue => self.download(true),
             Action::Share(purpose) => self.effects.push(Effect::Share(purpose)),
             Action::LoadPatterns => self.effects.push(Effect::LoadPatterns(Vec::new())),
             Action::Lesson(action) => self.follow_lesson(action),
@@ -69,7 +67,7 @@ impl State {
         match outcome {
             Outcome::Replaying(progress) => self.replaying = progress,
             Outcome::Opened(parcel) => parcel.take().into_iter().for_each(|opened| self.arrive(opened)),
-            Outcome::Began { work, own_work } => (self.work, self.own_work) = (work, own_work),
+            Outcome::Began { work, earlier } => (self.keeping.id, self.keeping.returns_to) = (work, earlier),
             Outcome::Ready => {
                 self.is_blank = false;
                 self.effects.extend([Effect::Mark { is_new: false }, Effect::Save]);
@@ -79,7 +77,7 @@ impl State {
                 self.show(view);
                 self.effects.push(Effect::Mark { is_new: false });
             }
-            Outcome::Saved(safety) => self.safety = safety,
+            Outcome::AtRisk(work) => self.at_risk = work,
             Outcome::Recent(recent) => self.recent = recent,
             Outcome::Catalogue(tag, catalogue) => {
                 words::speak_from(tag, &catalogue);
@@ -126,12 +124,18 @@ impl State {
     }
 
     pub(super) fn changed(&mut self) {
-        self.own_work = if self.course.is_none() { self.work } else { self.own_work };
-        (self.is_pristine, self.is_changed) = (false, true);
-        if self.safety == Safety::InFile {
-            self.safety = Safety::Kept;
-        }
+        (self.is_pristine, self.keeping.is_changed, self.keeping.is_in_file) = (false, true, false);
+        self.course.iter_mut().for_each(|course| course.is_borrowed = false);
         self.effects.push(Effect::Save);
+    }
+
+    fn download(&mut self, with_lesson: bool) {
+        let lesson = self.making.as_ref().filter(|making| !making.lesson.steps.is_empty());
+        self.keeping.is_in_file = with_lesson || lesson.is_none();
+        let lesson =
+            lesson.filter(|_| with_lesson).map(|making| Effect::Download("lesson.json", making.lesson.to_json()));
+        self.effects.extend([Effect::Download("scenario.json", self.session.scenario().to_json()), Effect::Save]);
+        self.effects.extend(lesson);
     }
 
     fn edit_draft(&mut self, draft: Draft) {
@@ -169,18 +173,18 @@ impl State {
     fn show(&mut self, view: View) {
         (self.view, self.menu, self.notice) = (view, None, None);
         if view == View::Lessons {
-            self.effects.extend([Effect::Save, Effect::RefreshShelf]);
+            self.effects.extend([Effect::Save, Effect::RefreshShelf, Effect::ListRecent]);
         }
     }
 
     /// As an entry of the history.
     pub(super) fn turn_to(&mut self, view: View) {
-        self.effects.push(Effect::Mark { is_new: view != self.view });
+        self.effects.extend([Effect::CancelOpening, Effect::Mark { is_new: view != self.view }]);
         self.show(view);
     }
 
     pub(super) fn revisit(&mut self, entry: history::Entry) {
-        (self.presenting, self.work, self.own_work) = (entry.presenting, entry.work, entry.own_work);
+        (self.presenting, self.keeping.id) = (entry.presenting, entry.work);
         self.show(entry.view);
     }
 

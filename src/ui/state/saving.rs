@@ -1,7 +1,7 @@
 //! Saves the work as it changes, and says when that is not possible.
 
-use super::work::{Recent, Work, to_json};
-use super::{Action, Outcome, Store};
+use super::work::{Recent, Slot, Work, WorkId, to_json};
+use super::{Action, Outcome, State, Store};
 use crate::ui::browser::host;
 use gloo::timers::callback::Timeout;
 
@@ -9,14 +9,18 @@ use gloo::timers::callback::Timeout;
 const SAVED_AT_ONCE: usize = 2000;
 const SAVE_DELAY_MS: u32 = 400;
 
-/// What would become of the user's work if the tab were closed.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Safety {
-    Kept,
-    /// The browser would not take it.
-    AtRisk,
+/// How the present work is kept. An opening starts it anew.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Keeping {
+    pub id: WorkId,
+    /// Its place among the browser's recent works, once the user has made something of it.
+    pub slot: Option<Slot>,
+    /// For a lesson: the user's own work, which leaving it returns to.
+    pub returns_to: Option<WorkId>,
+    /// Since it was last saved.
+    pub is_changed: bool,
     /// It has been downloaded as it is.
-    InFile,
+    pub is_in_file: bool,
 }
 
 pub(super) fn save_soon(store: &Store) {
@@ -28,18 +32,42 @@ pub(super) fn save_soon(store: &Store) {
 }
 
 pub(super) fn save(store: &Store) {
-    let news = store.read(|state| {
-        let work = Work::of(state);
-        host::keep(&work.scenario);
-        if state.embedded || state.is_pristine || state.is_blank {
-            return None;
+    let at_risk = store.0.state.borrow_mut().save();
+    if store.read(|state| state.at_risk != at_risk) {
+        store.dispatch(Action::Done(Outcome::AtRisk(at_risk)));
+    }
+}
+
+impl State {
+    /// Returns the work that is at risk after this.
+    fn save(&mut self) -> Option<WorkId> {
+        if self.embedded || self.is_pristine || self.is_blank {
+            host::keep(&self.session.scenario().to_json());
+            return self.at_risk;
         }
+        let slot = self.next_slot();
+        (self.keeping.slot, self.keeping.is_changed) = (slot.or(self.keeping.slot), false);
+        let work = Work::of(self);
         let text = to_json(&work);
+        host::keep(&work.scenario);
         Work::keep_in_tab(work.id, &text);
-        state.course.iter().for_each(|course| course.bookmark.remember());
-        let is_kept = (state.is_changed && state.course.is_none()).then(|| Recent::of(state).keep(&text))?;
-        let safety = if is_kept { Safety::Kept } else { Safety::AtRisk };
-        (state.safety != safety && state.safety != Safety::InFile).then_some(safety)
-    });
-    news.into_iter().for_each(|safety| store.dispatch(Action::Done(Outcome::Saved(safety))));
+        self.course.iter().for_each(|course| course.bookmark.remember());
+        match slot.map(|slot| Recent::of(self, slot).keep(&text)) {
+            Some(false) if !self.keeping.is_in_file => Some(work.id),
+            Some(_) => self.at_risk.filter(|&id| id != work.id),
+            None => self.at_risk,
+        }
+    }
+
+    /// `None` if the browser need not keep it. Another tab may have gone on with a copy, which is not overwritten.
+    fn next_slot(&self) -> Option<Slot> {
+        let Keeping { id, slot, is_changed, .. } = self.keeping;
+        let wanted = slot.map_or(id, |slot| slot.id);
+        let is_taken = || Recent::all().iter().any(|recent| recent.slot.id == wanted && Some(recent.slot) != slot);
+        match is_changed {
+            _ if self.course.is_some() => None,
+            true => Some(Slot { id: if is_taken() { WorkId::fresh() } else { wanted }, revision: WorkId::fresh() }),
+            false => slot.filter(|_| !is_taken()),
+        }
+    }
 }

@@ -1,11 +1,13 @@
 //! Holds the state, applies actions to it, and tells whoever is listening.
 
 use super::clock::{Pacer, SEEK_MS};
-use super::{Action, Notice, Safety, State, effects, history, saving};
+use super::{Action, Notice, Outcome, State, effects, history, saving};
 use crate::words::Text;
+use futures_util::future::{AbortHandle, abortable};
 use gloo::events::{EventListener, EventListenerOptions};
 use gloo::timers::callback::Timeout;
 use std::cell::{Cell, RefCell};
+use std::pin::Pin;
 use std::rc::{Rc, Weak};
 
 #[derive(Clone)]
@@ -14,14 +16,15 @@ pub struct Store(pub(super) Rc<Inner>);
 /// Looks at the state. One that paints says whether anything is moving.
 pub(super) type Listener = dyn Fn(&State) -> bool;
 
+type Opening<'a> = Pin<Box<dyn Future<Output = Result<(), Text>> + 'a>>;
+
 pub(super) struct Inner {
     pub state: RefCell<State>,
     /// Each lasts as long as its component holds it.
     pub selectors: RefCell<Vec<Weak<Listener>>>,
     pub painters: RefCell<Vec<Weak<Listener>>>,
     pub pacer: RefCell<Pacer>,
-    /// Rises with each opening, so that an earlier one gives way.
-    pub opening: Cell<u32>,
+    opening: Cell<Option<AbortHandle>>,
     pub pending_save: Cell<Option<Timeout>>,
 }
 
@@ -45,7 +48,7 @@ impl Store {
         let (store, options) = (self.clone(), EventListenerOptions::enable_prevent_default());
         let ask_first = move |event: &web_sys::Event| {
             saving::save(&store);
-            if store.read(|state| state.safety == Safety::AtRisk) {
+            if store.read(|state| state.at_risk.is_some()) {
                 event.prevent_default();
             }
         };
@@ -81,6 +84,21 @@ impl Store {
 
     pub(super) fn complain(&self, why: Text) {
         self.dispatch(Action::Notify(Some(Notice::error(why))));
+    }
+
+    /// Runs an opening, in place of any that is under way. `None` if it has in turn given way.
+    pub async fn open(&self, opening: Opening<'_>) -> Option<Result<(), Text>> {
+        self.cancel_opening();
+        let (opening, handle) = abortable(opening);
+        self.0.opening.set(Some(handle));
+        opening.await.ok()
+    }
+
+    pub(super) fn cancel_opening(&self) {
+        self.0.opening.take().inspect(AbortHandle::abort);
+        if self.read(|state| state.replaying.is_some()) {
+            self.dispatch(Action::Done(Outcome::Replaying(None)));
+        }
     }
 
     /// Runs a task, and shows its error.

@@ -18,6 +18,8 @@ use std::rc::Rc;
 /// As many as a browser's history holds.
 const MOST_PARKED: usize = 50;
 const MOST_RECENT: usize = 6;
+/// Lessons in the making are counted apart, so that trying a few examples does not push one out.
+const MOST_LESSONS: usize = 20;
 /// The tab's present work. `boot.js` and `host.js` know this name too.
 const PRESENT: &str = "work";
 
@@ -39,10 +41,19 @@ impl WorkId {
     }
 }
 
+/// A place among the browser's recent works, and which writing of it is meant.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Slot {
+    pub id: WorkId,
+    pub revision: WorkId,
+}
+
 #[derive(Default, Serialize, Deserialize)]
 #[serde(default)]
 pub(super) struct Work {
     pub id: WorkId,
+    pub slot: Option<Slot>,
+    pub returns_to: Option<WorkId>,
     /// The address that it grew from.
     pub hash: String,
     pub scenario: String,
@@ -60,18 +71,20 @@ pub(super) struct Work {
 /// How the Examples menu knows a work.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Recent {
-    pub id: WorkId,
+    pub slot: Slot,
     pub title: String,
+    pub is_lesson: bool,
     pub commands: usize,
 }
 
 impl Recent {
-    pub(super) fn of(state: &State) -> Self {
+    pub(super) fn of(state: &State, slot: Slot) -> Self {
         let topics: Vec<&str> =
             state.sim().world.cluster.live_topics().map(|(_, topic)| &*topic.name).take(3).collect();
         let title = state.making.as_ref().map(|making| making.lesson.title.get(state.language).to_owned());
         let title = title.filter(|title| !title.is_empty()).unwrap_or_else(|| topics.join(", "));
-        Self { id: state.work, title, commands: state.session.commands().len() }
+        let is_lesson = state.making.as_ref().is_some_and(|making| !making.lesson.steps.is_empty());
+        Self { slot, title, is_lesson, commands: state.session.commands().len() }
     }
 
     /// Newest first.
@@ -83,12 +96,14 @@ impl Recent {
     /// False if the browser would not take it.
     pub(super) fn keep(self, work: &str) -> bool {
         let mut all = Self::all();
-        all.retain(|other| other.id != self.id);
-        let is_kept = Storage::Browser.set(&self.id.recent(), work);
+        all.retain(|other| other.slot.id != self.slot.id);
+        let (is_kept, is_lesson) = (Storage::Browser.set(&self.slot.id.recent(), work), self.is_lesson);
         all.insert(0, self);
+        let mut alike = (0..all.len()).filter(|&index| all[index].is_lesson == is_lesson);
         // Older work makes way only for work that is safe.
-        let dropped = all.split_off(if is_kept { MOST_RECENT.min(all.len()) } else { all.len() });
-        dropped.iter().for_each(|old| Storage::Browser.remove(&old.id.recent()));
+        if let Some(oldest) = alike.nth(if is_lesson { MOST_LESSONS } else { MOST_RECENT }).filter(|_| is_kept) {
+            Storage::Browser.remove(&all.remove(oldest).slot.id.recent());
+        }
         Storage::Browser.set("recent", &to_json(&all)) && is_kept
     }
 }
@@ -100,7 +115,9 @@ pub(super) fn to_json(value: &impl Serialize) -> String {
 impl Work {
     pub fn of(state: &State) -> Self {
         Self {
-            id: state.work,
+            id: state.keeping.id,
+            slot: state.keeping.slot,
+            returns_to: state.keeping.returns_to,
             hash: state.origin.clone(),
             scenario: state.session.scenario().to_json(),
             story: Some(state.session.story()),

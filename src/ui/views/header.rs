@@ -97,10 +97,15 @@ fn Examples() -> Html {
             </Button>
         }
     };
-    let earlier = |Recent { id, title, commands }: &Recent| {
-        let label =
-            if *commands + title.len() == 0 { tr!("earlier-work") } else { tr!("work", title, count = commands) };
-        html! { <Button class="quiet" action={Action::Open(Source::Recent(*id))}>{ label }</Button> }
+    let earlier = |Recent { slot, title, commands, is_lesson }: &Recent| {
+        let label = if *is_lesson {
+            tr!("work-lesson", title)
+        } else if *commands + title.len() == 0 {
+            tr!("earlier-work")
+        } else {
+            tr!("work", title, count = commands)
+        };
+        html! { <Button class="quiet" action={Action::Open(Source::Recent(slot.id))}>{ label }</Button> }
     };
     html! {
         <>
@@ -108,7 +113,7 @@ fn Examples() -> Html {
             <div class="row">
                 <OpenFile />
                 if let Some(last) = recent.first() {
-                    <Button action={Action::Open(Source::Recent(last.id))}>{ tr!("open-last") }</Button>
+                    <Button action={Action::Open(Source::Recent(last.slot.id))}>{ tr!("open-last") }</Button>
                 }
             </div>
             if recent.len() > 1 {

@@ -2,7 +2,7 @@
 
 use crate::explain::times;
 use crate::ui::components::{Button, Glyph, icon};
-use crate::ui::state::{Action, Notice, Safety, use_select};
+use crate::ui::state::{Action, Notice, Source, use_select};
 use crate::words::tr;
 use yew::prelude::*;
 
@@ -13,13 +13,17 @@ pub fn Notices() -> Html {
         (state.notice.clone(), state.replaying.or(seeking), state.language)
     });
     let (notice, progress, _) = &*shown;
-    let is_at_risk = *use_select(|state| state.safety == Safety::AtRisk);
+    let at_risk = *use_select(|state| state.at_risk.map(|work| (work, work == state.work())));
     html! {
         <aside class="notices" aria-label={tr!("notices")}>
-            if is_at_risk {
+            if let Some((work, is_shown)) = at_risk {
                 <div class="notice error at-risk" role="alert">
                     <p>{ tr!("error-storage") }</p>
-                    <Button action={Action::SaveFile}>{ tr!("save-file") }</Button>
+                    if is_shown {
+                        <Button action={Action::Rescue}>{ tr!("save-file") }</Button>
+                    } else {
+                        <Button action={Action::Open(Source::Recent(work))}>{ tr!("open-last") }</Button>
+                    }
                 </div>
             }
             if let Some((at, target)) = *progress {

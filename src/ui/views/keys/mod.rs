@@ -4,7 +4,7 @@ mod reading;
 mod report;
 
 use crate::sim::Population;
-use crate::ui::components::{Button, FileButton, Form, TextField, hint, use_edit};
+use crate::ui::components::{Button, FileButton, Form, TextField, hint};
 use crate::ui::state::key_file::{KeysAction, blob_of};
 use crate::ui::state::{Action, use_dispatch, use_select};
 use crate::words::tr;
@@ -91,15 +91,19 @@ struct PasteProps {
 #[component]
 fn Paste(&PasteProps { is_first }: &PasteProps) -> Html {
     let dispatch = use_dispatch();
-    let analysed = use_select(|state| state.key_file.pasted.clone());
-    let pasted = use_edit("pasted keys".into(), Rc::clone(&*analysed));
-    let text = pasted.shown();
+    let typed = use_select(|state| state.key_file.typed.clone());
+    let text = Rc::clone(&*typed);
     html! {
         <Form
             class={classes!("stack", "panel", is_first.then_some("welcome"))}
             onsubmit={dispatch.with(move |()| Action::Keys(KeysAction::Paste(text.clone())))}
         >
-            <TextField rows=5 label={tr!("paste-keys")} value={(*pasted).clone()} oninput={pasted.text(|text| text)} />
+            <TextField
+                rows=5
+                label={tr!("paste-keys")}
+                value={typed.to_string()}
+                oninput={dispatch.with(|text: String| Action::Keys(KeysAction::Type(text.into())))}
+            />
             <div class="row">
                 <button type="submit" class="primary">{ tr!("analyse") }</button>
                 <FileButton label={tr!("choose-file")} onfile={dispatch.with(take_file)} />

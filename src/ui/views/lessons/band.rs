@@ -40,17 +40,22 @@ pub fn Band() -> Html {
                     if let Some((verdict, why)) = verdict {
                         <p class="verdict"><b class={verdict.tone.name()}>{ &verdict.text }</b>{ " " }{ why }</p>
                     }
-                    <p>
-                        <b class="kind">{ words::named("kind", place.kind.name()) }</b>
-                        { " " }
-                        { text }
-                    </p>
+                    if !text.is_empty() {
+                        <p><b class="kind">{ words::named("kind", place.kind.name()) }</b>{ " " }{ text }</p>
+                    }
                     <div class="row">{ for choices.iter().enumerate().map(choice) }</div>
                     { progress.remarks() }
                 </div>
                 <div class="row lesson-tools">
-                    if progress.has_hint { { button("", tr!("hint"), LessonAction::Hint) } }
-                    if progress.has_solution { { button("", tr!("show-me"), LessonAction::ShowSolution) } }
+                    // It stays when it has no more to give, or Show me would slide under the pointer.
+                    if let Some(has_more) = progress.has_hint {
+                        <Button action={Action::Lesson(LessonAction::Hint)} disabled={!has_more}>
+                            { tr!("hint") }
+                        </Button>
+                    }
+                    if progress.has_solution {
+                        { button("", tr!("show-me"), LessonAction::ShowSolution) }
+                    }
                     <Button action={Action::Lesson(LessonAction::Back)} disabled={place.index == 0}>
                         { tr!("back") }
                     </Button>
@@ -70,7 +75,7 @@ struct Progress {
     /// What is said once a challenge is met.
     done: Option<Text>,
     is_shown: bool,
-    has_hint: bool,
+    has_hint: Option<bool>,
     has_solution: bool,
     may_go_on: bool,
     onward: Text,
@@ -80,7 +85,7 @@ impl Progress {
     fn of(state: &State, course: &Course) -> Self {
         let (step, bookmark, live) =
             (course.step(), &course.bookmark, Reading { now: state.sim(), start: &course.start });
-        let is_open = step.kind == StepKind::Challenge && !course.is_met;
+        let is_open = step.kind == StepKind::Challenge && !bookmark.is_met;
         let hint = bookmark.hints_shown.checked_sub(1).and_then(|last| step.hints.get(last));
         let onward = match (course.lesson.steps.get(bookmark.step + 1), state.next_lesson()) {
             (Some(next), _) if next.kind == StepKind::Run && step.kind == StepKind::Predict => tr!("run-it"),
@@ -94,9 +99,10 @@ impl Progress {
                 false => Standing::default(),
             },
             hint: hint.filter(|_| is_open).map(|hint| live.tell(hint)),
-            done: course.is_met.then(|| step.done.as_ref().map(|done| live.tell(done)).unwrap_or_default()),
+            done: bookmark.is_met.then(|| step.done.as_ref().map(|done| live.tell(done)).unwrap_or_default()),
             is_shown: bookmark.is_shown,
-            has_hint: is_open && bookmark.hints_shown < step.hints.len(),
+            has_hint: (is_open && !step.hints.is_empty() && !bookmark.is_shown)
+                .then_some(bookmark.hints_shown < step.hints.len()),
             has_solution: is_open && !step.solution.is_empty() && !bookmark.is_shown,
             may_go_on: !is_open,
             onward,

@@ -4,6 +4,7 @@ use super::picture::picture;
 use crate::ui::components::{Button, FileButton, Glyph, hint, icon};
 use crate::ui::state::making::MakingAction;
 use crate::ui::state::shelf::Entry;
+use crate::ui::state::work::Recent;
 use crate::ui::state::{Action, Source, use_dispatch, use_select};
 use crate::words::{self, TERMS, Text, tr};
 use yew::prelude::*;
@@ -25,6 +26,14 @@ pub fn Shelf() -> Html {
         let course = state.course.as_ref().filter(|course| course.bookmark.name.is_none());
         course.map(|course| course.lesson.title.get(state.language).to_owned())
     });
+    let recent = use_select(|state| state.recent.clone());
+    let draft = |draft: &Recent| {
+        html! {
+            <Button action={Action::Open(Source::Recent(draft.slot.id))}>
+                { tr!("making-continue", title = draft.title) }
+            </Button>
+        }
+    };
     let cards = |chapter: &str| {
         let own = entries.iter().filter(|entry| entry.chapter == chapter);
         html! { <ol>{ for own.map(|entry| html! { <Card entry={entry.clone()} /> }) }</ol> }
@@ -61,6 +70,7 @@ pub fn Shelf() -> Html {
                     <FileButton label={tr!("open-lesson")} {onfile} />
                 </div>
             </header>
+            <div class="row drafts">{ for recent.iter().filter(|recent| recent.is_lesson).map(draft) }</div>
             if !entries.is_empty() {
                 <div class="first">{ cards(START) }</div>
                 { for CHAPTERS.iter().zip(1..).map(chapter) }

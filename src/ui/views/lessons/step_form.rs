@@ -1,9 +1,10 @@
 //! The words, the choices and the goal of a step that is being made.
 
+use crate::explain::marks::Tone;
 use crate::lessons::{self, Check, Choice, Measure, Reading, Relation, Step, StepKind};
-use crate::ui::components::{Button, Checkbox, Glyph, Options, Select, TextField, hint, icon};
+use crate::ui::components::{Button, Checkbox, Glyph, Options, Select, TextField, hint, icon, remark};
 use crate::ui::state::making::MakingAction;
-use crate::ui::state::{Action, Dispatch, State, use_dispatch, use_select_with};
+use crate::ui::state::{Action, Dispatch, State, use_dispatch, use_select, use_select_with};
 use crate::words::{self, Text, tr};
 use std::rc::Rc;
 use yew::prelude::*;
@@ -70,6 +71,8 @@ pub fn StepForm(StepFormProps { step, can_remove }: &StepFormProps) -> Html {
             }
             if *can_remove {
                 <Button class="link" action={Action::Making(MakingAction::Remove)}>{ tr!("making-remove") }</Button>
+            } else {
+                { hint(tr!("making-needed")) }
             }
         </div>
     }
@@ -121,6 +124,18 @@ fn Goal(GoalProps { editor }: &GoalProps) -> Html {
         let value = |check: &String| Some((reading.value(Check::read(check)?.left)?.to_string(), reading.holds(check)));
         goal.iter().map(value).collect::<Vec<_>>()
     });
+    let is_untouched = *use_select(|state| {
+        state
+            .making
+            .as_ref()
+            .and_then(|making| making.lesson.unrecorded(&state.session))
+            .is_some_and(|(done, _)| done == 0)
+    });
+    let status = |(value, holds): &(String, bool)| match holds {
+        true if is_untouched => Tone::Warn.says(tr!("making-already", value)),
+        true => Tone::Good.says(tr!("making-holds", value)),
+        false => Tone::Muted.says(tr!("making-now", value)),
+    };
     let relations: Options = Relation::ALL.iter().map(|relation| (relation.name().into(), relation.to(""))).collect();
     let row = |(index, (check, now)): (usize, (&String, &Option<(String, bool)>))| {
         let Some(check) = Check::read(check) else { return Html::default() };
@@ -133,15 +148,7 @@ fn Goal(GoalProps { editor }: &GoalProps) -> Html {
         let remove = editor.action(&|step| _ = step.goal.remove(index));
         html! {
             <div class="goal-form">
-                <p>
-                    <b>{ check.label() }</b>
-                    { " " }
-                    if let Some((value, holds)) = now {
-                        <span class={if *holds { "good" } else { "muted" }}>
-                            { tr!(if *holds { "making-holds" } else { "making-now" }, value) }
-                        </span>
-                    }
-                </p>
+                <p><b>{ check.label() }</b>{ " " }{ for now.iter().map(|now| remark(&status(now))) }</p>
                 <Select
                     bare=true
                     label={tr!("making-relation")}
