@@ -133,7 +133,7 @@ fn act_on_a_large_run() {
     let mut session = Session::new(Scenario::from_json(&text).unwrap(), matches).unwrap();
     session.run_to(Time::ms(2)).unwrap();
     let send = json::from_value(json!({"do": "send", "producer": "p0", "topic": "t"})).unwrap();
-    (0..200).for_each(|_| session.act(std::slice::from_ref(&send)).unwrap());
+    (0..200).for_each(|_| _ = session.act(std::slice::from_ref(&send)).unwrap());
     (0..200).for_each(|_| session.undo());
     assert_eq!(session.commands().len(), 1);
     assert!(MEMORY.peak_usage() < MOST_BYTES, "undo: {} MB", MEMORY.peak_usage() / 1_000_000);

@@ -137,7 +137,7 @@ fn Goal(GoalProps { editor }: &GoalProps) -> Html {
         false => Tone::Muted.says(tr!("making-now", value)),
     };
     let relations: Options = Relation::ALL.iter().map(|relation| (relation.name().into(), relation.to(""))).collect();
-    let row = |(index, (check, now)): (usize, (&String, &Option<(String, bool)>))| {
+    let row = |(index, check): (usize, &String)| {
         let Some(check) = Check::read(check) else { return Html::default() };
         let (left, relation, right) = (check.left.to_owned(), check.relation, check.right.to_owned());
         let (measure, target) = (left.clone(), right.clone());
@@ -148,7 +148,7 @@ fn Goal(GoalProps { editor }: &GoalProps) -> Html {
         let remove = editor.action(&|step| _ = step.goal.remove(index));
         html! {
             <div class="goal-form">
-                <p><b>{ check.label() }</b>{ " " }{ for now.iter().map(|now| remark(&status(now))) }</p>
+                <p><b>{ check.label() }</b>{ " " }{ for values[index].iter().map(|now| remark(&status(now))) }</p>
                 <Select
                     bare=true
                     label={tr!("making-relation")}
@@ -168,7 +168,7 @@ fn Goal(GoalProps { editor }: &GoalProps) -> Html {
     let onchange = editor.dispatch.with(|measure| Action::Making(MakingAction::AddGoal(measure)));
     html! {
         <>
-            { for editor.step.goal.iter().zip(values.iter()).enumerate().map(row) }
+            { for editor.step.goal.iter().enumerate().map(row) }
             <Select
                 label={tr!("making-goal")}
                 options={Options::named("measure", &simple)}
