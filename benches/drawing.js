@@ -186,13 +186,9 @@ export async function memory(open) {
 /** The wasm memories and the JavaScript heap. @param {import('./measure.js').Page} page */
 async function megabytes(page) {
   const session = await page.context().newCDPSession(page);
-  const prototype = await session.send('Runtime.evaluate', { expression: 'WebAssembly.Memory.prototype' });
-  const { objects } = await session.send('Runtime.queryObjects', {
-    prototypeObjectId: String(prototype.result.objectId),
-  });
-  const functionDeclaration = 'function () { return this.reduce((sum, memory) => sum + memory.buffer.byteLength, 0); }';
-  const wasm = await session.send('Runtime.callFunctionOn', { objectId: objects.objectId, functionDeclaration });
-  return (wasm.result.value + (await session.send('Runtime.getHeapUsage')).usedSize) / 1e6;
+  await session.send('HeapProfiler.collectGarbage');
+  const wasm = await page.evaluate(() => Reflect.get(window, 'wasmBytes')());
+  return (wasm + (await session.send('Runtime.getHeapUsage')).usedSize) / 1e6;
 }
 
 /** Opens each scenario of tests/data/heavy, and plays it to its last command. @param {Open} open */

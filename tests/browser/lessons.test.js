@@ -14,6 +14,7 @@ import {
   openEmpty,
   press,
   readJson,
+  runUntil,
   saved,
   send,
   set,
@@ -106,7 +107,7 @@ const BY_HAND = {
   'idle-consumers': (page) => choose(page, 'Assignor', 'roundrobin'),
   async rebalance(page) {
     await set(page, 'group.instance.id', 'pod');
-    await shows(page, '.coordinator', /Stable.*Stable/);
+    await runUntil(page, (await stats(page)).timeMs + 5000);
     await press(page, 'Restart');
   },
   async 'share-groups'(page) {
@@ -119,7 +120,7 @@ const BY_HAND = {
   async failover(page) {
     await choose(page, 'acks', 'all');
     await faster(page);
-    await page.waitForFunction((now) => window.partitionLab.stats().timeMs > now + 12_000, (await stats(page)).timeMs);
+    await runUntil(page, (await stats(page)).timeMs + 12_000);
     await press(page, /^Broker 0/);
     await press(page, 'Crash it');
   },
