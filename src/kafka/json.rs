@@ -83,3 +83,8 @@ fn make_whole(value: &mut Value) {
 pub fn text(value: &Value) -> String {
     value.as_str().map_or_else(|| value.to_string(), str::to_owned)
 }
+
+/// The project's own types always serialize.
+pub fn write(value: &(impl serde::Serialize + ?Sized)) -> String {
+    serde_json::to_string(value).unwrap_or_default()
+}

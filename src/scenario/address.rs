@@ -39,10 +39,6 @@ impl Address {
         }
         address
     }
-
-    pub fn is_empty(&self) -> bool {
-        *self == Self::default()
-    }
 }
 
 /// A line break, what a quoted mail puts after one, or an invisible place for one.

@@ -109,7 +109,7 @@ pub fn read_versioned<T: DeserializeOwned>(
 
 pub(crate) fn to_json(value: &(impl Serialize + ?Sized)) -> String {
     // Escaped, since the page takes a literal U+FFFD in a file for a wrong encoding.
-    serde_json::to_string(value).unwrap_or_default().replace('\u{fffd}', r"\ufffd")
+    json::write(value).replace('\u{fffd}', r"\ufffd")
 }
 
 impl Scenario {

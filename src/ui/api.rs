@@ -101,7 +101,7 @@ fn assign(json: &str) -> Result<String, Text> {
     let started = host::now();
     let assignment = assignor::assign(assignor, &request).map_err(|error| error.text())?;
     host::measure("partitionLab.assign", started, host::now());
-    Ok(serde_json::to_string(&assignment.by_member()).unwrap_or_default())
+    Ok(json::write(&assignment.by_member()))
 }
 
 /// A scenario may be given as an object or as its JSON.

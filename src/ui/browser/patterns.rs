@@ -30,6 +30,6 @@ pub async fn reading<T>(read: impl Fn(Rewriter) -> Result<T, ScenarioError>) -> 
 
 /// The simulation's matcher. [`load`] must have finished.
 pub fn matcher(query: &Query) -> Result<Vec<String>, PatternError> {
-    let answer = host::matches(&serde_json::to_string(query).unwrap_or_default()).ok().flatten();
+    let answer = host::matches(&json::write(query)).ok().flatten();
     answer.and_then(|json| json::from_own(&json)).unwrap_or(Err(PatternError::TooCostly))
 }

@@ -62,7 +62,7 @@ pub async fn ask_bytes(
     progress: Box<dyn Fn(f64)>,
 ) -> Result<js_sys::Uint8Array, Text> {
     let progress = Closure::wrap(progress);
-    let answer = host::ask(channel, &serde_json::to_string(request).unwrap_or_default(), file, &progress).await;
+    let answer = host::ask(channel, &json::write(request), file, &progress).await;
     answer.map(JsCast::unchecked_into).map_err(|error| {
         let detail = host::describe(&error);
         if detail == UNAVAILABLE {

@@ -76,7 +76,6 @@ pub fn TextField(props: &TextFieldProps) -> Html {
                 <textarea
                     rows={props.rows.to_string()}
                     spellcheck="false"
-                    placeholder={props.placeholder.as_ref().map(Text::plain)}
                     aria-label={props.label.clone()}
                     {value}
                     {oninput}

@@ -2,7 +2,6 @@
 
 use super::effects::Effect;
 use super::opening::{self, Entrance, Opened, Start};
-use super::work::to_json;
 use super::{Action, Arrival, Notice, Source, State, Store, View};
 use crate::explain::draft::Draft;
 use crate::explain::{Subject, stepping};
@@ -30,7 +29,7 @@ pub struct Bookmark {
     solved: Vec<usize>,
     /// A challenge's step, and the run that the learner had made of it when turning to another step.
     attempt: Option<(usize, Rc<str>)>,
-    /// All of them.
+    /// Every challenge has been met.
     is_finished: bool,
     /// The step's challenge, which stays met once it has been.
     pub is_met: bool,
@@ -93,7 +92,8 @@ impl Bookmark {
         if self.is_finished {
             Storage::Browser.remove(&key);
         } else {
-            Storage::Browser.set(&key, &to_json(&Self { source: Rc::default(), attempt: None, ..self.at(self.step) }));
+            Storage::Browser
+                .set(&key, &json::write(&Self { source: Rc::default(), attempt: None, ..self.at(self.step) }));
         }
     }
 

@@ -1,8 +1,8 @@
 //! Views, lessons and opened runs are entries of the tab's history, and each comes back as it was left.
 
 use super::opening::{self, Arrival, Entrance};
-use super::work::{Work, WorkId, to_json};
-use super::{Action, Outcome, Source, State, Store, View, key_file, saving};
+use super::work::{Work, WorkId};
+use super::{Action, Outcome, State, Store, View, key_file, saving};
 use crate::kafka::json;
 use crate::scenario::Address;
 use crate::ui::browser::address;
@@ -36,7 +36,7 @@ pub(super) fn mark(store: &Store, is_new: bool) {
     store.read(|state| {
         let entry = Entry { view: state.view, presenting: state.presenting, work: state.work() };
         let is_new = is_new || present_entry().is_some_and(|present| present.work != entry.work);
-        address::mark(&to_json(&entry), &state.hash(), is_new && !state.embedded);
+        address::mark(&json::write(&entry), &state.hash(), is_new && !state.embedded);
     });
 }
 
@@ -83,15 +83,13 @@ pub(super) fn go(store: &Store) {
 }
 
 async fn follow(store: &Store) -> Result<(), Text> {
-    let Some(entry) = present_entry() else { return opening::open_from(store, Source::Address).await };
+    let open_address = |entrance| opening::open_address(store, Arrival { entrance, ..Arrival::default() });
+    let Some(entry) = present_entry() else { return open_address(Entrance::Addressed).await };
     let (present, embedded) = store.read(|state| (state.work(), state.embedded));
     match Work::find(entry.work).filter(|_| !embedded) {
         _ if entry.work == present => {}
         Some(work) => opening::reopen(store, work, Entrance::Revisited(entry)).await?,
-        None => {
-            let arrival = Arrival { entrance: Entrance::Revisited(entry), ..Arrival::default() };
-            opening::open_address(store, arrival).await?
-        }
+        None => open_address(Entrance::Revisited(entry)).await?,
     }
     store.dispatch(Action::Done(Outcome::Revisited(entry)));
     Ok(())

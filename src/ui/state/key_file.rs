@@ -1,7 +1,6 @@
 //! A file of keys, and the worker's progress in reading it. It goes on while another view is shown.
 
 use super::effects::Effect;
-use super::work::to_json;
 use super::{Action, Store};
 use crate::analysis::key_file::{Layout, Preview};
 use crate::analysis::{Question, Report};
@@ -138,7 +137,7 @@ pub fn blob_of(text: &str) -> Blob {
 
 pub(super) fn keep(store: &Store) {
     let KeyFile { typed, pasted, question, .. } = store.read(|state| state.key_file.clone());
-    Storage::Tab.set("keys", &to_json(&(typed, pasted, question)));
+    Storage::Tab.set("keys", &json::write(&(typed, pasted, question)));
 }
 
 pub(super) fn restore(store: &Store) {

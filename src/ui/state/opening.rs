@@ -60,8 +60,6 @@ const LOOK_AHEAD: u64 = 200_000;
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Source {
-    /// Whatever the address bar names.
-    Address,
     Example(String),
     /// A scenario or a lesson.
     File(web_sys::File),
@@ -244,9 +242,7 @@ pub(super) async fn reopen(store: &Store, work: Work, entrance: Entrance) -> Res
 }
 
 pub(super) async fn open_from(store: &Store, source: Source) -> Result<(), Text> {
-    let entering = |entrance| Arrival { entrance, ..Arrival::default() };
     match source {
-        Source::Address => open_address(store, entering(Entrance::Addressed)).await,
         Source::Example(name) => open_example(store, name, Arrival::default()).await,
         Source::File(file) => open_file(store, &files::text_of(file).await?).await,
         Source::Recent(id) => {
@@ -264,7 +260,7 @@ pub(super) async fn open_from(store: &Store, source: Source) -> Result<(), Text>
         }
         Source::Lesson(name) => course::open_named(store, &name, None, None, Arrival::default()).await,
         Source::Step(bookmark, entrance, hash) => {
-            course::open(store, bookmark, None, Arrival { hash, ..entering(entrance) }).await
+            course::open(store, bookmark, None, Arrival { hash, entrance, ..Arrival::default() }).await
         }
     }
 }

@@ -1,7 +1,8 @@
 //! Saves the work as it changes, and says when that is not possible.
 
-use super::work::{Recent, Slot, Work, WorkId, to_json};
+use super::work::{Recent, Slot, Work, WorkId};
 use super::{Action, Outcome, State, Store};
+use crate::kafka::json;
 use crate::ui::browser::host;
 use gloo::timers::callback::Timeout;
 
@@ -48,7 +49,7 @@ impl State {
         let slot = self.next_slot();
         (self.keeping.slot, self.keeping.is_changed) = (slot.or(self.keeping.slot), false);
         let work = Work::of(self);
-        let text = to_json(&work);
+        let text = json::write(&work);
         host::keep(&work.scenario);
         Work::keep_in_tab(work.id, &text);
         self.course.iter().for_each(|course| course.bookmark.remember());

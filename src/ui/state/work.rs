@@ -104,12 +104,8 @@ impl Recent {
         if let Some(oldest) = alike.nth(if is_lesson { MOST_LESSONS } else { MOST_RECENT }).filter(|_| is_kept) {
             Storage::Browser.remove(&all.remove(oldest).slot.id.recent());
         }
-        Storage::Browser.set("recent", &to_json(&all)) && is_kept
+        Storage::Browser.set("recent", &json::write(&all)) && is_kept
     }
-}
-
-pub(super) fn to_json(value: &impl Serialize) -> String {
-    serde_json::to_string(value).unwrap_or_default()
 }
 
 impl Work {
@@ -166,7 +162,7 @@ impl Work {
         ids.push(id);
         let surplus = ids.len().saturating_sub(MOST_PARKED);
         ids.drain(..surplus).for_each(|old| Storage::Tab.remove(&old.parked()));
-        Storage::Tab.set("works", &to_json(&ids));
+        Storage::Tab.set("works", &json::write(&ids));
         Storage::Tab.set(PRESENT, work);
     }
 }

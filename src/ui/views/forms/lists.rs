@@ -16,7 +16,7 @@ pub fn parse_list(text: &str) -> Vec<String> {
 pub fn show_list(items: &[String]) -> String {
     let simple = items.join(", ");
     let survives = parse_list(&simple) == items && !simple.contains(char::is_control);
-    if survives { simple } else { serde_json::to_string(items).unwrap_or_default() }
+    if survives { simple } else { json::write(items) }
 }
 
 /// Partition numbers and ranges: `0, 3-5`.
