@@ -26,6 +26,7 @@ pub fn start(loader: views::later::Loader) {
             AppProps { store: store.clone(), loader: Some(loader.clone()) },
         )
         .render();
+        views::shortcuts::listen(store.clone());
         store.connect().await;
         if early.submitted {
             store.dispatch(Action::Send);

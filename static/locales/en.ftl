@@ -1004,6 +1004,7 @@ lesson-left = Left at step { $step } of { $count }
 lesson-resumed = This is where you left the lesson.
 start-over = Start over
 next-lesson = Next: { $title }
+skip-lesson = Next lesson
 all-controls = All controls
 just-watch = Just watch it
 glossary = Glossary

@@ -897,6 +897,7 @@ lesson-left = 上次学到第 { $step } / { $count } 步
 lesson-resumed = 已回到你上次离开的地方。
 start-over = 从头开始
 next-lesson = 下一课：{ $title }
+skip-lesson = 下一课
 all-controls = 全部控件
 just-watch = 直接看演示
 glossary = 术语表

@@ -144,7 +144,6 @@ test('the offline file does everything from disk', async () => {
     `${pathToFileURL('dist/partition-lab.html')}#lesson=subscribe`,
     await newContext({ offline: true }),
   );
-  await onStep(page, 1);
   for (const step of [2, 3, 4, 5, 6]) await page.keyboard.press('PageDown').then(() => onStep(page, step));
   await shows(page, '.lesson', 'It got topic-1-0, topic-2-0');
   await press(page, 'Share');

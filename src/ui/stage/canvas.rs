@@ -93,8 +93,6 @@ impl Painter {
         context.set_text_baseline("middle");
         let (x, y, width) =
             (f64::from(at.x), f64::from(at.y), (context.measure_text(text).ok()?.width() + em).max(1.9 * em));
-        // On a phone, the rail runs down the very edge.
-        let x = x.max(width / 2.0);
         context.set_fill_style_str(&self.colours[colour]);
         context.begin_path();
         context.round_rect_with_f64(x - width / 2.0, y - 0.75 * em, width, 1.5 * em, 0.4 * em).ok()?;

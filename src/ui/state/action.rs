@@ -5,7 +5,7 @@ use super::key_file::KeysAction;
 use super::making::MakingAction;
 use super::opening::{Opened, Source};
 use super::sharing::{Link, Purpose};
-use super::work::{Recent, WorkId};
+use super::work::{Place, Recent, WorkId};
 use super::{Drawer, Menu, Notice, View, history, shelf};
 use crate::explain::Subject;
 use crate::explain::close_up::Lens;
@@ -94,10 +94,7 @@ pub enum Outcome {
     Replaying(Option<(Time, Time)>),
     Opened(Parcel<Opened>),
     /// The first screen's run has an id now, and the tab may have work from before.
-    Began {
-        work: WorkId,
-        earlier: Option<WorkId>,
-    },
+    Began(Place),
     /// The page has opened what its address and its storage call for.
     Ready,
     /// The browser has gone to this entry of its history, or made one for this view's address.

@@ -1,7 +1,7 @@
 //! A lesson that is being taken.
 
 use super::effects::Effect;
-use super::opening::{self, Entrance, Opened, Start};
+use super::opening::{self, Opened, Start};
 use super::{Action, Arrival, Notice, Source, State, Store, View};
 use crate::explain::draft::Draft;
 use crate::explain::{Subject, stepping};
@@ -80,6 +80,10 @@ impl Bookmark {
         Self { step, is_met: false, hints_shown: 0, is_shown: false, is_exploring: false, ..self.clone() }
     }
 
+    fn anew(self) -> Self {
+        Self { name: self.name, source: self.source, is_on_trial: self.is_on_trial, ..Self::default() }
+    }
+
     /// `None` unless it is one of the site's lessons.
     pub(super) fn address(&self) -> Option<Address> {
         let step = Some(self.step + 1).filter(|&step| step > 1);
@@ -102,8 +106,17 @@ impl Bookmark {
     }
 }
 
-async fn read(source: &str) -> Result<Lesson, Text> {
-    patterns::reading(|rewrite| Lesson::from_json_with(source, rewrite)).await
+async fn read(source: &str) -> Result<Rc<Lesson>, Text> {
+    patterns::reading(|rewrite| Lesson::from_json_with(source, rewrite)).await.map(Rc::new)
+}
+
+pub(super) async fn read_and_open(
+    store: &Store,
+    bookmark: Bookmark,
+    run: Option<Scenario>,
+    arrival: Arrival,
+) -> Result<(), Text> {
+    open(store, read(&bookmark.source).await?, bookmark, run, arrival).await
 }
 
 /// At `step`, counted from 1, or else where it was left.
@@ -114,9 +127,9 @@ pub(super) async fn open_named(
     run: Option<Scenario>,
     arrival: Arrival,
 ) -> Result<(), Text> {
-    let source = files::from_site("lessons", name, async |text| read(text).await.map(|_| Rc::from(text))).await?;
+    let (lesson, source) = files::from_site("lessons", name, async |text| Ok((read(text).await?, text.into()))).await?;
     let left = Bookmark { source, ..Bookmark::recall(name).unwrap_or_else(|| Bookmark::new(Some(name), "")) };
-    open(store, left.at(step.map_or(left.step, |step| step.saturating_sub(1))), run, arrival).await?;
+    open(store, lesson, left.at(step.map_or(left.step, |step| step.saturating_sub(1))), run, arrival).await?;
     if step.is_none() && left.step > 0 {
         let remedy = Some((tr!("start-over"), Action::Lesson(LessonAction::Restart).into()));
         store.dispatch(Action::Notify(Some(Notice { remedy, ..Notice::news(tr!("lesson-resumed")) })));
@@ -127,11 +140,11 @@ pub(super) async fn open_named(
 /// The step begins as the script has it, whatever the learner did before. `run` is what has been made of it since.
 pub(super) async fn open(
     store: &Store,
+    lesson: Rc<Lesson>,
     mut bookmark: Bookmark,
     run: Option<Scenario>,
     arrival: Arrival,
 ) -> Result<(), Text> {
-    let lesson = Rc::new(read(&bookmark.source).await?);
     bookmark.step = bookmark.step.min(lesson.steps.len() - 1);
     bookmark.answers.resize(lesson.steps.len(), None);
     let step = &lesson.steps[bookmark.step];
@@ -192,46 +205,42 @@ impl Course {
 
 impl State {
     pub(super) fn follow_lesson(&mut self, action: LessonAction) {
-        let next_lesson = self.next_lesson().map(|entry| entry.name.clone());
-        let hash = self.origin.clone();
-        let is_attempt = |course: &&Course| course.step().kind == StepKind::Challenge && self.has_left_script(course);
-        let turns = matches!(action, LessonAction::Next | LessonAction::Back);
-        let attempt =
-            self.course.as_ref().filter(|_| turns).filter(is_attempt).map(|_| self.session.scenario().to_json());
         let Some(course) = &mut self.course else { return };
-        let (index, order, hints) = (course.bookmark.step, course.step().shuffled_choices(), course.step().hints.len());
-        let (is_last, is_met, bookmark) = (course.is_last(), course.bookmark.is_met, &mut course.bookmark);
-        let turn_to = |bookmark| Effect::Open(Source::Step(bookmark, Entrance::InPlace, hash));
-        let attempt = attempt.map(|run| (index, run.into())).or(bookmark.attempt.clone());
-        let at = |step| Bookmark { attempt, ..bookmark.at(step) };
+        let (order, hints, is_last) = (course.step().shuffled_choices(), course.step().hints.len(), course.is_last());
+        let (bookmark, step) = (course.bookmark.clone(), course.bookmark.step);
         match action {
-            LessonAction::Next if is_last => match next_lesson {
-                Some(name) => self.effects.push(Effect::Open(Source::Lesson(name))),
+            LessonAction::Next if is_last => match self.next_lesson() {
+                Some(entry) => self.effects.push(Effect::Open(Source::Lesson(entry.name.clone()))),
                 None => self.apply(Action::Show(View::Lessons)),
             },
-            LessonAction::Next => self.effects.push(turn_to(at(index + 1))),
-            LessonAction::Back => self.effects.extend(index.checked_sub(1).map(|step| turn_to(at(step)))),
-            LessonAction::Again => {
-                self.effects.push(turn_to(Bookmark { is_shown: false, is_met: false, ..bookmark.clone() }))
-            }
-            LessonAction::Restart => self.effects.push(turn_to(Bookmark {
-                answers: Vec::new(),
-                solved: Vec::new(),
-                is_finished: false,
-                attempt: None,
-                ..bookmark.at(0)
-            })),
-            LessonAction::ShowSolution => {
-                self.effects.push(turn_to(Bookmark { is_shown: true, hints_shown: hints, ..bookmark.clone() }))
-            }
-            LessonAction::Answer(place) if place < order.len() && !is_met => {
-                bookmark.answers[index] = Some(order[place]);
+            LessonAction::Next => self.turn_page(step + 1),
+            LessonAction::Back if step > 0 => self.turn_page(step - 1),
+            LessonAction::Again => self.open_step(Bookmark { is_shown: false, is_met: false, ..bookmark }),
+            LessonAction::Restart => self.open_step(bookmark.anew()),
+            LessonAction::ShowSolution => self.open_step(Bookmark { is_shown: true, hints_shown: hints, ..bookmark }),
+            LessonAction::Answer(place) if place < order.len() && !bookmark.is_met => {
+                course.bookmark.answers[step] = Some(order[place]);
                 self.effects.push(Effect::Save);
             }
-            LessonAction::Answer(_) => {}
-            LessonAction::Hint => bookmark.hints_shown += 1,
-            LessonAction::Explore(on) => bookmark.is_exploring = on,
+            LessonAction::Back | LessonAction::Answer(_) => {}
+            LessonAction::Hint => course.bookmark.hints_shown += 1,
+            LessonAction::Explore(on) => course.bookmark.is_exploring = on,
         }
+    }
+
+    /// What the learner has made of a challenge waits for their return.
+    fn turn_page(&mut self, step: usize) {
+        let Some(course) = &self.course else { return };
+        let mut bookmark = course.bookmark.at(step);
+        if course.step().kind == StepKind::Challenge && self.has_left_script(course) {
+            bookmark.attempt = Some((course.bookmark.step, self.session.scenario().to_json().into()));
+        }
+        self.open_step(bookmark);
+    }
+
+    fn open_step(&mut self, bookmark: Bookmark) {
+        let lesson = self.course.as_ref().map(|course| course.lesson.clone());
+        self.effects.extend(lesson.map(|lesson| Effect::Open(Source::Step(lesson, bookmark))));
     }
 
     pub fn next_lesson(&self) -> Option<&super::shelf::Entry> {

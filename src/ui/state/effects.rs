@@ -27,7 +27,6 @@ pub(super) enum Effect {
     Share(Purpose),
     RefreshShelf,
     ListRecent,
-    KeepKeys,
     ReadKeys(Job),
     CancelKeys,
 }
@@ -68,7 +67,6 @@ pub(super) fn perform(store: &Store, effect: Effect) {
         Effect::Share(purpose) => store.attempt(async move |store| sharing::share(store, purpose).await),
         Effect::RefreshShelf => store.attempt(shelf::refresh),
         Effect::ListRecent => store.dispatch(Action::Done(Outcome::Recent(Recent::all()))),
-        Effect::KeepKeys => key_file::keep(store),
         Effect::ReadKeys(job) => wasm_bindgen_futures::spawn_local(key_file::work(store.clone(), job)),
         Effect::CancelKeys => host::cancel(key_file::CHANNEL, "cancelled"),
     }

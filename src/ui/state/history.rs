@@ -1,7 +1,7 @@
 //! Views, lessons and opened runs are entries of the tab's history, and each comes back as it was left.
 
 use super::opening::{self, Arrival, Entrance};
-use super::work::{Work, WorkId};
+use super::work::{Place, Work, WorkId};
 use super::{Action, Outcome, State, Store, View, key_file, saving};
 use crate::kafka::json;
 use crate::scenario::Address;
@@ -46,22 +46,22 @@ fn present_entry() -> Option<Entry> {
 
 /// Opens what the page was loaded for. If that fails, the tab's work is the next best thing.
 pub(super) async fn begin(store: &Store) {
-    let tab_work = || Work::present().filter(|_| !store.read(|state| state.embedded));
-    let (entry, hash, found) = (present_entry(), address::hash(), tab_work());
-    let earlier = found.as_ref().and_then(|work| if work.lesson.is_some() { work.returns_to } else { Some(work.id) });
-    store.dispatch(Action::Done(Outcome::Began { work: WorkId::fresh(), earlier }));
-    let is_same = |work: &Work| work.hash == hash || hash.is_empty() && work.lesson.is_none();
+    let (entry, hash) = (present_entry(), address::hash());
+    let found = Work::present().filter(|_| !store.read(|state| state.embedded));
+    let own_work = |work: &Work| if work.lesson.is_some() { work.place.returns_to } else { Some(work.place.id) };
+    let place = Place { returns_to: found.as_ref().and_then(own_work), ..Place::new(WorkId::fresh()) };
+    store.dispatch(Action::Done(Outcome::Began(place)));
+    // An entry names its own work.
+    let mut found = found.filter(|_| entry.is_none());
+    let addressed = found.take_if(|work| work.hash == hash || hash.is_empty() && work.lesson.is_none());
     let opening = async {
-        match found.filter(is_same) {
-            Some(work) if entry.is_none() => opening::reopen(store, work, Entrance::Addressed).await,
-            _ => follow(store).await,
+        match addressed {
+            Some(work) => opening::reopen(store, work, Entrance::Addressed).await,
+            None => follow(store).await,
         }
     };
     let outcome = store.open(Box::pin(opening)).await.unwrap_or(Ok(()));
-    if outcome.is_err()
-        && entry.is_none()
-        && let Some(work) = tab_work()
-    {
+    if let Some(work) = found.filter(|_| outcome.is_err()) {
         let _ = opening::reopen(store, work, Entrance::Addressed).await;
     }
     key_file::restore(store);

@@ -83,7 +83,7 @@ impl KeyFile {
             }
             KeysAction::Type(text) => {
                 self.typed = text;
-                return vec![Effect::KeepKeys];
+                return Vec::new();
             }
             KeysAction::Decode(encoding) => {
                 self.encoding = encoding;
@@ -108,7 +108,7 @@ impl KeyFile {
         }
         self.preview.take_if(|_| from == Stage::Preview(None));
         (self.progress, self.error) = (Some(0.0), None);
-        cancelled.into_iter().chain([Effect::KeepKeys, Effect::ReadKeys(Job { number: self.job, from })]).collect()
+        cancelled.into_iter().chain([Effect::ReadKeys(Job { number: self.job, from })]).collect()
     }
 
     /// A report must not outlive its question, so it goes with a cancelled job.

@@ -2,7 +2,6 @@
 
 use super::course::Bookmark;
 use super::effects::Effect;
-use super::opening::Entrance;
 use super::sharing::Purpose;
 use super::{Action, Arrival, Notice, Source, State, View};
 use crate::kafka::Worded;
@@ -130,7 +129,7 @@ impl State {
             Err(flaw) => return self.complain(flaw.text()),
         };
         self.effects.push(match how {
-            MakingAction::Try => Effect::Open(Source::Step(Bookmark::on_trial(&json), Entrance::NewEntry, "".into())),
+            MakingAction::Try => Effect::Open(Source::Trial(Bookmark::on_trial(&json))),
             MakingAction::CopyLink => Effect::Share(Purpose::Lesson(json)),
             _ => Effect::Download("lesson.json", json),
         });

@@ -174,7 +174,7 @@ impl State {
     }
 
     pub fn work(&self) -> work::WorkId {
-        self.keeping.id
+        self.keeping.place.id
     }
 
     pub fn sim(&self) -> &Sim {

@@ -6,13 +6,14 @@ use super::effects::Effect;
 use super::history::Entry;
 use super::making::Making;
 use super::saving::Keeping;
-use super::work::{Slot, Work, WorkId};
+use super::work::{Place, Work, WorkId};
 use super::{Action, Drawer, Outcome, Parcel, Staging, State, Store, View, clock, saving};
 use crate::explain::close_up::Lens;
 use crate::explain::draft::Draft;
 use crate::explain::marks::Colouring;
 use crate::explain::stepping;
 use crate::kafka::{Worded, json};
+use crate::lessons::Lesson;
 use crate::scenario::{Address, Scenario, ScenarioError, Session, SetUp, Timed, link};
 use crate::sim::Time;
 use crate::ui::browser::{address, files, host, patterns};
@@ -69,8 +70,10 @@ pub enum Source {
     Made(Rc<Scenario>, Rc<Arrival>),
     /// Where it was left.
     Lesson(String),
-    /// With the address that the lesson came from.
-    Step(Bookmark, Entrance, String),
+    /// Another step of the lesson that is open.
+    Step(Rc<Lesson>, Bookmark),
+    /// The lesson that is being made.
+    Trial(Bookmark),
 }
 
 /// How the page is set up for a run that has opened.
@@ -86,9 +89,7 @@ pub struct Arrival {
     pub start: Start,
     pub entrance: Entrance,
     /// `None` for work that is new.
-    pub work: Option<WorkId>,
-    pub slot: Option<Slot>,
-    pub returns_to: Option<WorkId>,
+    pub place: Option<Place>,
     pub story: Option<Rc<[Timed]>>,
     pub making: Option<Making>,
 }
@@ -143,9 +144,11 @@ impl State {
     /// Replaces the run. Between two runs of the Playground, that is one step of undo.
     pub(super) fn arrive(&mut self, Opened { mut session, arrival, course }: Opened) {
         let Arrival { hash, lens, colouring, drawer, draft, example, start, entrance, story, making, .. } = arrival;
-        let own_work = if self.course.is_some() || self.is_blank { self.keeping.returns_to } else { Some(self.work()) };
-        let (id, returns_to) = (arrival.work.unwrap_or(self.work()), arrival.returns_to.or(own_work));
-        self.keeping = Keeping { id, slot: arrival.slot, returns_to, ..Keeping::default() };
+        let is_own = self.course.is_none() && !self.is_blank;
+        let own_work = if is_own { Some(self.work()) } else { self.keeping.place.returns_to };
+        let place = arrival.place.unwrap_or(Place::new(self.work()));
+        let place = Place { returns_to: place.returns_to.or(own_work), ..place };
+        self.keeping = Keeping { place, ..Keeping::default() };
         let is_restored = matches!(start, Start::Restored { .. });
         story.into_iter().for_each(|story| session.set_story(story));
         self.session.replace(session);
@@ -215,7 +218,7 @@ pub(super) fn show(store: &Store, mut opened: Opened) {
     if opened.arrival.entrance != Entrance::InPlace {
         store.0.state.borrow_mut().is_pristine = false;
         saving::save(store);
-        opened.arrival.work.get_or_insert_with(WorkId::fresh);
+        opened.arrival.place.get_or_insert_with(|| Place::new(WorkId::fresh()));
     }
     store.dispatch(Action::Done(Outcome::Opened(Parcel::new(opened))));
 }
@@ -230,13 +233,13 @@ pub async fn read(json: &str) -> Result<Scenario, Text> {
 }
 
 pub(super) async fn reopen(store: &Store, work: Work, entrance: Entrance) -> Result<(), Text> {
-    let Work { id, hash, scenario, story, playing, speed, lens, colouring, drawer, draft, lesson, making, .. } = work;
+    let Work { place, hash, scenario, story, playing, speed, lens, colouring, drawer, draft, lesson, making } = work;
     host::keep(&scenario);
     let (scenario, start) = (read(&scenario).await?, Start::Restored { playing, speed: speed.unwrap_or(1.0) });
-    let named = Arrival { slot: work.slot, returns_to: work.returns_to, ..Arrival::default() }.at(&hash);
-    let arrival = Arrival { lens, colouring, drawer, draft, start, entrance, work: Some(id), story, making, ..named };
+    let named = Arrival { place: Some(place), ..Arrival::default() }.at(&hash);
+    let arrival = Arrival { lens, colouring, drawer, draft, start, entrance, story, making, ..named };
     match lesson {
-        Some(bookmark) => course::open(store, bookmark, Some(scenario), arrival).await,
+        Some(bookmark) => course::read_and_open(store, bookmark, Some(scenario), arrival).await,
         None => open(store, scenario, arrival).await,
     }
 }
@@ -247,11 +250,12 @@ pub(super) async fn open_from(store: &Store, source: Source) -> Result<(), Text>
         Source::File(file) => open_file(store, &files::text_of(file).await?).await,
         Source::Recent(id) => {
             let work = Work::recent(id).or_else(|| Work::find(id)).ok_or_else(|| tr!("error-work-gone"))?;
-            let id = if store.read(|state| state.at_risk == Some(work.id)) { work.id } else { WorkId::fresh() };
+            let is_at_risk = store.read(|state| state.at_risk == Some(work.place.id));
+            let place = if is_at_risk { work.place } else { Place { id: WorkId::fresh(), ..work.place } };
             let making = work.making.map(|making| Making { is_open: true, ..making });
-            reopen(store, Work { id, making, ..work }, Entrance::NewEntry).await
+            reopen(store, Work { place, making, ..work }, Entrance::NewEntry).await
         }
-        Source::OwnWork => match store.read(|state| state.keeping.returns_to).and_then(Work::find) {
+        Source::OwnWork => match store.read(|state| state.keeping.place.returns_to).and_then(Work::find) {
             Some(work) => reopen(store, work, Entrance::NewEntry).await,
             None => open(store, Scenario::welcome(), Arrival::default()).await,
         },
@@ -259,9 +263,12 @@ pub(super) async fn open_from(store: &Store, source: Source) -> Result<(), Text>
             open(store, Rc::unwrap_or_clone(scenario), Rc::unwrap_or_clone(arrival)).await
         }
         Source::Lesson(name) => course::open_named(store, &name, None, None, Arrival::default()).await,
-        Source::Step(bookmark, entrance, hash) => {
-            course::open(store, bookmark, None, Arrival { hash, entrance, ..Arrival::default() }).await
+        Source::Step(lesson, bookmark) => {
+            let hash = store.read(|state| state.origin.clone());
+            let arrival = Arrival { hash, entrance: Entrance::InPlace, ..Arrival::default() };
+            course::open(store, lesson, bookmark, None, arrival).await
         }
+        Source::Trial(bookmark) => course::read_and_open(store, bookmark, None, Arrival::default()).await,
     }
 }
 
@@ -273,7 +280,7 @@ async fn open_example(store: &Store, name: String, arrival: Arrival) -> Result<(
 async fn open_file(store: &Store, text: &str) -> Result<(), Text> {
     let content = json::parse(text.trim_start_matches('\u{feff}')).unwrap_or_default();
     if ["steps", "scenario"].iter().any(|field| content.get(field).is_some()) {
-        course::open(store, Bookmark::new(None, text), None, Arrival::default()).await
+        course::read_and_open(store, Bookmark::new(None, text), None, Arrival::default()).await
     } else {
         open(store, read(text).await?, Arrival { start: Start::AsSaved, ..Arrival::default() }).await
     }
@@ -292,23 +299,28 @@ pub(super) async fn open_address(store: &Store, arrival: Arrival) -> Result<(), 
     } else if let Some(packed) = &packed_lesson {
         let bookmark = Bookmark::new(None, &unpack(packed)?).at(step.unwrap_or(1).saturating_sub(1));
         let hash = Address { packed_lesson, ..Address::default() }.to_string();
-        course::open(store, bookmark, scenario, Arrival { hash, ..arrival }).await
+        course::read_and_open(store, bookmark, scenario, Arrival { hash, ..arrival }).await
     } else if let Some(scenario) = scenario {
         open(store, scenario, arrival.at(&Address { run, ..Address::default() }.to_string())).await
     } else if let Some(name) = example {
         open_example(store, name, arrival).await
-    } else if matches!(arrival.entrance, Entrance::Revisited(_)) {
-        // The entry's work is gone, or was never more than the first screen.
-        if store.read(|state| state.is_pristine) { Ok(()) } else { open(store, Scenario::welcome(), arrival).await }
-    } else if let Some(view) = view.as_ref().and_then(|name| name.parse().ok()) {
-        store.dispatch(Action::Done(Outcome::Addressed(view)));
-        Ok(())
-    } else if !hash.is_empty() {
-        Err(ScenarioError::DamagedLink.text())
-    } else if store.read(|state| state.is_pristine) {
-        store.dispatch(Action::Done(Outcome::Addressed(View::Playground)));
-        Ok(())
     } else {
-        open(store, Scenario::welcome(), arrival).await
+        open_view(store, &hash, view.and_then(|name| name.parse().ok()), arrival).await
     }
+}
+
+/// For an address that names no run.
+async fn open_view(store: &Store, hash: &str, view: Option<View>, arrival: Arrival) -> Result<(), Text> {
+    let is_pristine = store.read(|state| state.is_pristine);
+    let view = match (arrival.entrance, view) {
+        // The entry's work is gone, or was never more than the first screen.
+        (Entrance::Revisited(_), _) if is_pristine => return Ok(()),
+        (Entrance::Revisited(_), _) => return open(store, Scenario::welcome(), arrival).await,
+        (_, Some(view)) => view,
+        _ if !hash.is_empty() => return Err(ScenarioError::DamagedLink.text()),
+        _ if is_pristine => View::Playground,
+        _ => return open(store, Scenario::welcome(), arrival).await,
+    };
+    store.dispatch(Action::Done(Outcome::Addressed(view)));
+    Ok(())
 }

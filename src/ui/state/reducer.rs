@@ -67,7 +67,7 @@ impl State {
         match outcome {
             Outcome::Replaying(progress) => self.replaying = progress,
             Outcome::Opened(parcel) => parcel.take().into_iter().for_each(|opened| self.arrive(opened)),
-            Outcome::Began { work, earlier } => (self.keeping.id, self.keeping.returns_to) = (work, earlier),
+            Outcome::Began(place) => self.keeping.place = place,
             Outcome::Ready => {
                 self.is_blank = false;
                 self.effects.extend([Effect::Mark { is_new: false }, Effect::Save]);
@@ -184,7 +184,7 @@ impl State {
     }
 
     pub(super) fn revisit(&mut self, entry: history::Entry) {
-        (self.presenting, self.keeping.id) = (entry.presenting, entry.work);
+        (self.presenting, self.keeping.place.id) = (entry.presenting, entry.work);
         self.show(entry.view);
     }
 

@@ -1,6 +1,6 @@
 //! Saves the work as it changes, and says when that is not possible.
 
-use super::work::{Recent, Slot, Work, WorkId};
+use super::work::{Place, Recent, Slot, Work, WorkId};
 use super::{Action, Outcome, State, Store};
 use crate::kafka::json;
 use crate::ui::browser::host;
@@ -13,11 +13,7 @@ const SAVE_DELAY_MS: u32 = 400;
 /// How the present work is kept. An opening starts it anew.
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Keeping {
-    pub id: WorkId,
-    /// Its place among the browser's recent works, once the user has made something of it.
-    pub slot: Option<Slot>,
-    /// For a lesson: the user's own work, which leaving it returns to.
-    pub returns_to: Option<WorkId>,
+    pub place: Place,
     /// Since it was last saved.
     pub is_changed: bool,
     /// It has been downloaded as it is.
@@ -47,22 +43,22 @@ impl State {
             return self.at_risk;
         }
         let slot = self.next_slot();
-        (self.keeping.slot, self.keeping.is_changed) = (slot.or(self.keeping.slot), false);
+        (self.keeping.place.slot, self.keeping.is_changed) = (slot.or(self.keeping.place.slot), false);
         let work = Work::of(self);
         let text = json::write(&work);
         host::keep(&work.scenario);
-        Work::keep_in_tab(work.id, &text);
+        Work::keep_in_tab(work.place.id, &text);
         self.course.iter().for_each(|course| course.bookmark.remember());
         match slot.map(|slot| Recent::of(self, slot).keep(&text)) {
-            Some(false) if !self.keeping.is_in_file => Some(work.id),
-            Some(_) => self.at_risk.filter(|&id| id != work.id),
+            Some(false) if !self.keeping.is_in_file => Some(work.place.id),
+            Some(_) => self.at_risk.filter(|&id| id != work.place.id),
             None => self.at_risk,
         }
     }
 
     /// `None` if the browser need not keep it. Another tab may have gone on with a copy, which is not overwritten.
     fn next_slot(&self) -> Option<Slot> {
-        let Keeping { id, slot, is_changed, .. } = self.keeping;
+        let Keeping { place: Place { id, slot, .. }, is_changed, .. } = self.keeping;
         let wanted = slot.map_or(id, |slot| slot.id);
         let is_taken = || Recent::all().iter().any(|recent| recent.slot.id == wanted && Some(recent.slot) != slot);
         match is_changed {

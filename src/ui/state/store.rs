@@ -1,7 +1,7 @@
 //! Holds the state, applies actions to it, and tells whoever is listening.
 
 use super::clock::{Pacer, SEEK_MS};
-use super::{Action, Notice, Outcome, State, effects, history, saving};
+use super::{Action, Notice, Outcome, State, effects, history, key_file, saving};
 use crate::words::Text;
 use futures_util::future::{AbortHandle, abortable};
 use gloo::events::{EventListener, EventListenerOptions};
@@ -53,8 +53,15 @@ impl Store {
             }
         };
         EventListener::new_with_options(&window, "beforeunload", options, ask_first).forget();
-        let store = self.clone();
-        EventListener::new(&window, "pagehide", move |_| saving::save(&store)).forget();
+        // A phone may discard a hidden tab without another word.
+        for event in ["pagehide", "visibilitychange"] {
+            let store = self.clone();
+            let keep = move |_: &web_sys::Event| {
+                saving::save(&store);
+                key_file::keep(&store);
+            };
+            EventListener::new(&window, event, keep).forget();
+        }
     }
 
     pub fn read<T>(&self, look: impl FnOnce(&State) -> T) -> T {

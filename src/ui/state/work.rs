@@ -48,12 +48,28 @@ pub struct Slot {
     pub revision: WorkId,
 }
 
-#[derive(Default, Serialize, Deserialize)]
+/// Where a work is kept.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Place {
+    pub id: WorkId,
+    /// Among the browser's recent works, once the user has made something of it.
+    pub slot: Option<Slot>,
+    /// For a lesson: the user's own work, which leaving it returns to.
+    pub returns_to: Option<WorkId>,
+}
+
+impl Place {
+    pub fn new(id: WorkId) -> Self {
+        Self { id, ..Self::default() }
+    }
+}
+
+#[derive(Clone, Default, Serialize, Deserialize)]
 #[serde(default)]
 pub(super) struct Work {
-    pub id: WorkId,
-    pub slot: Option<Slot>,
-    pub returns_to: Option<WorkId>,
+    #[serde(flatten)]
+    pub place: Place,
     /// The address that it grew from.
     pub hash: String,
     pub scenario: String,
@@ -111,9 +127,7 @@ impl Recent {
 impl Work {
     pub fn of(state: &State) -> Self {
         Self {
-            id: state.keeping.id,
-            slot: state.keeping.slot,
-            returns_to: state.keeping.returns_to,
+            place: state.keeping.place,
             hash: state.origin.clone(),
             scenario: state.session.scenario().to_json(),
             story: Some(state.session.story()),
@@ -141,7 +155,7 @@ impl Work {
     /// Where the tab could not take all of a work, the browser may have.
     pub fn find(id: WorkId) -> Option<Self> {
         let parked = || Storage::Tab.get(&id.parked()).map(Self::read);
-        Self::present().filter(|work| work.id == id).or_else(parked).or_else(|| Self::recent(id))
+        Self::present().filter(|work| work.place.id == id).or_else(parked).or_else(|| Self::recent(id))
     }
 
     pub fn recent(id: WorkId) -> Option<Self> {
@@ -152,17 +166,24 @@ impl Work {
     pub fn keep_in_tab(id: WorkId, work: &str) {
         let stored = Storage::Tab.get("works").and_then(|json| json::from_own(&json));
         let mut ids: Vec<WorkId> = stored.unwrap_or_else(|| vec![WorkId::default()]);
-        let earlier = ids.last().filter(|&&last| last != id).and_then(|&last| Some((last, Storage::Tab.get(PRESENT)?)));
-        Storage::Tab.remove(PRESENT);
-        Storage::Tab.remove(&id.parked());
-        if let Some((last, text)) = earlier {
-            Storage::Tab.set(&last.parked(), &text);
+        if ids.last() != Some(&id) {
+            Self::park_present(&mut ids, id);
+            Storage::Tab.set("works", &json::write(&ids));
         }
-        ids.retain(|&other| other != id);
-        ids.push(id);
+        Storage::Tab.set(PRESENT, work);
+    }
+
+    /// `ids` lists the tab's works, with the present one last.
+    fn park_present(ids: &mut Vec<WorkId>, next: WorkId) {
+        let present = ids.last().zip(Storage::Tab.get(PRESENT));
+        Storage::Tab.remove(PRESENT);
+        Storage::Tab.remove(&next.parked());
+        if let Some((id, text)) = present {
+            Storage::Tab.set(&id.parked(), &text);
+        }
+        ids.retain(|&other| other != next);
+        ids.push(next);
         let surplus = ids.len().saturating_sub(MOST_PARKED);
         ids.drain(..surplus).for_each(|old| Storage::Tab.remove(&old.parked()));
-        Storage::Tab.set("works", &json::write(&ids));
-        Storage::Tab.set(PRESENT, work);
     }
 }

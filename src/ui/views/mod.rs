@@ -10,7 +10,7 @@ mod lessons;
 mod notices;
 mod playground;
 mod sharing;
-mod shortcuts;
+pub mod shortcuts;
 mod transport;
 mod why;
 
@@ -43,7 +43,6 @@ pub fn App(AppProps { store, loader }: &AppProps) -> Html {
 
 #[component]
 fn Frame() -> Html {
-    shortcuts::use_shortcuts();
     let (view, language, is_blank) = *use_select(|state| (state.view, state.language, state.is_blank));
     let (presenting, embedded) = *use_select(|state| (state.presenting, state.embedded));
     let in_lesson = *use_select(|state| state.course.is_some()) && view == View::Playground;

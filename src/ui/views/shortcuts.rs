@@ -2,10 +2,11 @@
 
 use crate::ui::components::hint;
 use crate::ui::state::course::LessonAction;
-use crate::ui::state::{Action, ClockAction, Menu, View, use_dispatch, use_select};
+use crate::ui::state::{Action, ClockAction, Menu, State, Store, View};
 use crate::words::{self, tr};
 use gloo::events::{EventListener, EventListenerOptions};
 use std::cell::Cell;
+use std::rc::Rc;
 use wasm_bindgen::JsCast;
 use web_sys::Element;
 use yew::prelude::*;
@@ -32,14 +33,6 @@ const SHORTCUTS: &[(&str, &str, &str)] = &[
     ("Escape", "Esc", "close"),
 ];
 
-/// What a key's meaning depends on.
-#[derive(Clone, Copy, PartialEq)]
-struct Mode {
-    in_playground: bool,
-    in_lesson: bool,
-    presenting: bool,
-}
-
 /// How the focus came to where it is. A control keeps its own keys only for somebody who steers by the keyboard.
 #[derive(Clone, Copy, Default, PartialEq)]
 enum Steering {
@@ -49,7 +42,8 @@ enum Steering {
     Tab,
 }
 
-fn action(event: &KeyboardEvent, mode: Mode, steering: Steering) -> Option<Action> {
+fn action(event: &KeyboardEvent, state: &State, steering: Steering) -> Option<Action> {
+    let (in_playground, in_lesson) = (state.view == View::Playground, state.course.is_some());
     let within =
         |selector| event.target_dyn_into::<Element>().and_then(|target| target.closest(selector).ok()?).is_some();
     let modified = event.ctrl_key() || event.meta_key();
@@ -64,23 +58,23 @@ fn action(event: &KeyboardEvent, mode: Mode, steering: Steering) -> Option<Actio
     let is_typing = within("textarea, input[type=text]") || steering == Steering::Tab && within("select");
     let is_taken = match name {
         "close" => false,
-        "next" | "previous" => !mode.in_playground || is_typing && !within("input"),
+        "next" | "previous" => !in_playground || is_typing && !within("input"),
         _ if is_typing => true,
-        "play" => !mode.in_playground || steering != Steering::Pointer && within("button, summary, a, .check, .button"),
-        "step" | "back" => !mode.in_playground || within(".scroller, input, select"),
-        "answer" => !mode.in_playground || !mode.in_lesson,
+        "play" => !in_playground || steering != Steering::Pointer && within("button, summary, a, .check, .button"),
+        "step" | "back" => !in_playground || within(".scroller, input, select"),
+        "answer" => !in_playground || !in_lesson,
         "present" | "lessons" | "code" | "help" => false,
-        _ => !mode.in_playground,
+        _ => !in_playground,
     };
     // A key that is held down would run through a whole lesson.
-    let is_held = event.repeat() && mode.in_lesson && matches!(name, "next" | "previous");
+    let is_held = event.repeat() && in_lesson && matches!(name, "next" | "previous");
     if is_taken || is_held || event.is_composing() || event.alt_key() || modified && !matches!(name, "undo" | "redo") {
         return None;
     }
     Some(match name {
         "play" => Action::Clock(ClockAction::Toggle),
-        "next" if mode.in_lesson => Action::Lesson(LessonAction::Next),
-        "previous" if mode.in_lesson => Action::Lesson(LessonAction::Back),
+        "next" if in_lesson => Action::Lesson(LessonAction::Next),
+        "previous" if in_lesson => Action::Lesson(LessonAction::Back),
         "step" | "next" => Action::Clock(ClockAction::StepForward),
         "back" | "previous" => Action::Clock(ClockAction::StepBack),
         "timer" => Action::Clock(ClockAction::Skip(None)),
@@ -89,7 +83,7 @@ fn action(event: &KeyboardEvent, mode: Mode, steering: Steering) -> Option<Actio
         "send" => Action::Send,
         "undo" => Action::Undo,
         "redo" => Action::Redo,
-        "present" => Action::Present(!mode.presenting),
+        "present" => Action::Present(!state.presenting),
         "answer" => Action::Lesson(LessonAction::Answer(letter?)),
         "lessons" => Action::Show(View::Lessons),
         "code" => Action::OpenMenu(Some(Menu::QrCode)),
@@ -98,32 +92,23 @@ fn action(event: &KeyboardEvent, mode: Mode, steering: Steering) -> Option<Actio
     })
 }
 
-#[hook]
-pub fn use_shortcuts() {
-    let dispatch = use_dispatch();
-    let mode = use_select(|state| Mode {
-        in_playground: state.view == View::Playground,
-        in_lesson: state.course.is_some(),
-        presenting: state.presenting,
-    });
-    let steering = use_memo((), |()| Cell::new(Steering::default()));
-    use_effect_with(*mode, move |&mode| {
-        let (window, pointed) = (gloo::utils::window(), steering.clone());
-        let pointer = EventListener::new(&window, "pointerdown", move |_| pointed.set(Steering::Pointer));
-        let on_key = move |event: &Event| {
-            let Some(event) = event.dyn_ref::<KeyboardEvent>() else { return };
-            if event.key() == "Tab" {
-                steering.set(Steering::Tab);
-            }
-            if let Some(action) = action(event, mode, steering.get()) {
-                event.prevent_default();
-                dispatch.send(action);
-            }
-        };
-        let keys =
-            EventListener::new_with_options(&window, "keydown", EventListenerOptions::enable_prevent_default(), on_key);
-        move || drop((pointer, keys))
-    });
+/// A key means what the state says when it is pressed, which may be ahead of what has been rendered.
+pub fn listen(store: Store) {
+    let (window, steering) = (gloo::utils::window(), Rc::new(Cell::new(Steering::default())));
+    let pointed = steering.clone();
+    EventListener::new(&window, "pointerdown", move |_| pointed.set(Steering::Pointer)).forget();
+    let on_key = move |event: &Event| {
+        let Some(event) = event.dyn_ref::<KeyboardEvent>() else { return };
+        if event.key() == "Tab" {
+            steering.set(Steering::Tab);
+        }
+        if let Some(action) = store.read(|state| action(event, state, steering.get())) {
+            event.prevent_default();
+            store.dispatch(action);
+        }
+    };
+    EventListener::new_with_options(&window, "keydown", EventListenerOptions::enable_prevent_default(), on_key)
+        .forget();
 }
 
 pub fn sheet() -> Html {

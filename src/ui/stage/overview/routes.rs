@@ -25,6 +25,8 @@ pub struct Rail {
     pub partition: PartitionId,
     pub entry: Point,
     pub end: f32,
+    /// Before this, a record is too near the lanes' numbers to carry its key.
+    pub labelled_from: f32,
     /// The end of the log, where the next record lands, and the lane's edge above it.
     pub landing: Point,
     pub edge: f32,
@@ -106,6 +108,7 @@ fn rail(lane: &Lane, geometry: &Geometry, side: Option<f32>) -> Option<Rail> {
         partition: lane.id,
         entry,
         end: track.at(1.0, 0.0).x,
+        labelled_from: side.map_or(0.0, |_| track.left + 2.0 * geometry.em),
         landing: track.at(along.min(1.0), 0.5),
         edge: rect.top,
     })

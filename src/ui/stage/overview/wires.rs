@@ -130,7 +130,8 @@ fn draw_records(state: &State, routes: &Routes, em: f32, has_room: bool, frame: 
             return;
         };
         let colour = if by_key { key_colour(key) } else { KEY_COLOURS };
-        if has_label { labelled.push((at, colour, key)) } else { frame.dot(at, colour) }
+        let is_clear = rail.and_then(|(_, rail)| rail).is_none_or(|rail| at.x >= rail.labelled_from);
+        if has_label && is_clear { labelled.push((at, colour, key)) } else { frame.dot(at, colour) }
     });
     let spelling = |key| sim.world.texts.spelling(key);
     let labels = Labels::among(labelled.iter().filter_map(|&(.., key)| spelling(key)));

@@ -90,6 +90,7 @@ impl Progress {
         let onward = match (course.lesson.steps.get(bookmark.step + 1), state.next_lesson()) {
             (Some(next), _) if next.kind == StepKind::Run && step.kind == StepKind::Predict => tr!("run-it"),
             (Some(_), _) => tr!("next"),
+            (None, Some(_)) if is_open => tr!("skip-lesson"),
             (None, Some(entry)) => tr!("next-lesson", title = entry.title.get(state.language)),
             (None, None) => tr!("all-lessons"),
         };
