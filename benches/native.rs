@@ -35,7 +35,14 @@ fn main() {
     });
     row("reading a key", 100_000, |count| {
         let keys = keys(count);
-        move || _ = black_box(key_file::read(keys.as_bytes(), "utf-8"))
+        move || {
+            _ = black_box(key_file::read(
+                keys.as_bytes().chunks(key_file::HEAD_BYTES).map(Ok),
+                "utf-8",
+                &Default::default(),
+                &mut Default::default(),
+            ))
+        }
     });
     row("assigning a partition with sticky", 5000, |partitions| {
         let members = (0..partitions / 10).map(|member| Member::new(&format!("c{member}"), &["a", "b"])).collect();

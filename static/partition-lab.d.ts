@@ -11,9 +11,15 @@ declare namespace PartitionLab {
     | 'kafkajs-legacy'
     | 'sarama'
     | 'sarama-reference'
+    | 'kafka-go'
     | 'kafka-go-hash'
-    | 'franz-go';
-  type Serializer = 'string' | 'int' | 'long' | 'uuid' | 'hex';
+    | 'franz-go'
+    | 'ruby-kafka'
+    | 'murmur2-unsigned';
+  /** Avro's carry their schema id, as in `avro-string:21`. */
+  type Serializer =
+    'string' | 'int' | 'long' | 'uuid' | 'hex' | 'json' | 'json-ascii' | `avro-${'string' | 'long'}:${number}`;
+  type Key = string | number | bigint | null;
   type Assignor = 'range' | 'roundrobin' | 'sticky' | 'cooperative-sticky' | 'uniform' | 'server-range' | 'share';
   /** Partition numbers by topic. */
   type Partitions = Record<string, number[]>;
@@ -66,6 +72,32 @@ declare namespace PartitionLab {
     bufferFree: number;
   }
 
+  /** Answers about a key file, which docs/key-files.md describes. Columns are counted from 1, and 0 is none. */
+  interface Layout {
+    format?: 'lines' | 'table' | 'console' | 'json' | 'sql' | 'uniq-c' | 'labelled';
+    separator?: string;
+    skip?: number;
+    heading?: boolean;
+    keyColumn?: number;
+    countColumn?: number;
+    partitionColumn?: number;
+    nulls?: Record<string, boolean>;
+    quirks?: Partial<
+      Record<
+        | 'multiline'
+        | 'look-alike'
+        | 'separator-in-key'
+        | 'quotes'
+        | 'trim'
+        | 'totals'
+        | 'empty-lines'
+        | 'chatter'
+        | 'partial',
+        boolean
+      >
+    >;
+  }
+
   interface KeySummary {
     records: number;
     distinct: number;
@@ -75,7 +107,12 @@ declare namespace PartitionLab {
 
   interface Api {
     /** `null` where the client does not hash this key. */
-    partition(input: Routing & { key: string | number | bigint | null }): number | null;
+    partition(input: Routing & { key: Key }): number | null;
+    /** Each client and serializer that explains every record. */
+    whichClient(input: {
+      partitions: number;
+      records: { key: Key; partition: number }[];
+    }): { client: Client; serializer: Serializer }[];
     assign(input: {
       assignor: Assignor;
       topics: Record<string, number>;
@@ -85,7 +122,7 @@ declare namespace PartitionLab {
     scenario(): Scenario;
     stats(): Stats;
     simulate(scenario: Scenario | string, seconds: number): Promise<Second[]>;
-    analyzeKeys(file: Blob, options: Routing & { encoding?: string }): Promise<KeySummary>;
+    analyzeKeys(file: Blob, options: Routing & { encoding?: string; layout?: Layout }): Promise<KeySummary>;
   }
 }
 

@@ -7,6 +7,7 @@ use crate::kafka::partitioner::Categories;
 /// With a byte-order mark, so that Excel reads it as UTF-8. A key that a spreadsheet would run as a formula gets a
 /// leading apostrophe, and `key_bytes` holds every key exactly.
 pub fn csv(keys: &KeyCounts, question: &Question) -> Result<Vec<u8>, KeysError> {
+    let keys = keys.merged(question.serializer)?;
     let numbers = keys.numbers(question.client, question.serializer)?;
     let others = keys.numbers(question.other_client, question.serializer)?;
     let mut writer =
@@ -101,7 +102,8 @@ pub fn java(table: &Categories, serializer: Serializer) -> String {
     });
     let (head, rest) = include_str!("templates/CategoryPartitioner.java").split_once("/*POOL*/").unwrap_or_default();
     let (middle, tail) = rest.split_once("        /*ROWS*/\n").unwrap_or_default();
-    [head, &java_parts(&numbers(&table.others)), middle, &rows.collect::<String>(), tail].concat()
+    let middle = middle.replace("/*SPREADS*/", &table.spreads_nulls.to_string());
+    [head, &java_parts(&numbers(&table.others)), &middle, &rows.collect::<String>(), tail].concat()
 }
 
 pub fn python(table: &Categories, serializer: Serializer) -> String {
@@ -113,7 +115,13 @@ pub fn python(table: &Categories, serializer: Serializer) -> String {
         let keys: Vec<String> = rule.keys.iter().map(key).collect();
         format!("    ([{}], [{}]),\n", numbers(&rule.partitions), keys.join(", "))
     });
-    let (head, tail) =
-        include_str!("templates/category_partitioner.py").split_once("POOL = []\nROWS = []\n").unwrap_or_default();
-    format!("{head}POOL = [{}]\nROWS = [\n{}]\n{tail}", numbers(&table.others), rows.collect::<String>())
+    let (head, tail) = include_str!("templates/category_partitioner.py")
+        .split_once("POOL = []\nSPREADS_NULLS = False\nROWS = []\n")
+        .unwrap_or_default();
+    let spreads = if table.spreads_nulls { "True" } else { "False" };
+    format!(
+        "{head}POOL = [{}]\nSPREADS_NULLS = {spreads}\nROWS = [\n{}]\n{tail}",
+        numbers(&table.others),
+        rows.collect::<String>()
+    )
 }

@@ -1,5 +1,6 @@
 //! Plans a category table: hot keys get a partition each, middling keys share, and rare keys are pooled by hash.
 
+use super::counts::null_number;
 use super::{KeyCounts, KeysError, Skew};
 use crate::kafka::partitioner::{Categories, Rule};
 use crate::kafka::{Client, Serializer, worded};
@@ -30,8 +31,8 @@ pub struct Plan {
 worded! {
     /// Why the plan misses the target. `ratio` is the key's own weight over the mean.
     Obstacle "obstacle", readable {
-        TooBig { key: String, ratio: f64 },
-        DoesNotFit { key: String, ratio: f64 },
+        TooBig { key: Option<String>, ratio: f64 },
+        DoesNotFit { key: Option<String>, ratio: f64 },
     }
 }
 
@@ -50,16 +51,18 @@ struct Packing {
     loads: Vec<f64>,
 }
 
-/// Null keys are left out, since they can go anywhere.
+/// Null keys take all partitions in turn, and so need no planning, unless the serializer makes a key of them.
 pub fn plan(keys: &KeyCounts, serializer: Serializer, partitions: u32, may_split: bool) -> Result<Plan, KeysError> {
+    let keys = keys.merged(serializer)?;
+    let hashed_nulls = null_number(Client::Java, serializer).map(|number| (number, keys.nulls as f64));
     let numbers = keys.numbers(Client::Java, serializer)?;
     let heaviest = keys.heaviest(MOST_LISTED);
     let weight = |key: usize| keys.counts[key] as f64;
     let count = partitions as usize;
-    let total: f64 = (0..keys.distinct()).map(weight).sum();
+    let total = (0..keys.distinct()).map(weight).sum::<f64>() + hashed_nulls.map_or(0.0, |(_, weight)| weight);
     let mean = total / count as f64;
-    let pooled =
-        |key: usize, pool: &std::ops::Range<usize>| pool.start + numbers[key].unwrap_or(0) as usize % pool.len();
+    let in_pool = |number: u32, pool: &std::ops::Range<usize>| pool.start + number as usize % pool.len();
+    let pooled = |key: usize, pool: &std::ops::Range<usize>| in_pool(numbers[key].unwrap_or(0), pool);
 
     let mut listed = heaviest.partition_point(|&key| weight(key) >= mean * RARE);
     let mut best: Option<Packing> = None;
@@ -71,6 +74,7 @@ pub fn plan(keys: &KeyCounts, serializer: Serializer, partitions: u32, may_split
         for pool in [count - needed..count, 0..count] {
             let mut loads = vec![0.0; count];
             (0..keys.distinct()).filter(|&key| rare[key]).for_each(|key| loads[pooled(key, &pool)] += weight(key));
+            hashed_nulls.into_iter().for_each(|(number, weight)| loads[in_pool(number, &pool)] += weight);
             let mut packing = Packing { pieces: Vec::new(), pool, loads };
             packing.fill(heaviest[..listed].iter().map(|&key| (key, weight(key))), mean, may_split);
             packing.improve(mean);
@@ -86,7 +90,8 @@ pub fn plan(keys: &KeyCounts, serializer: Serializer, partitions: u32, may_split
     let Some(Packing { pieces, pool, loads }) = best else { return Err(KeysError::Empty) };
 
     let mut after = Skew::new(partitions);
-    let mut categories = Categories { rules: Vec::new(), others: (pool.start as u32..pool.end as u32).collect() };
+    let others = (pool.start as u32..pool.end as u32).collect();
+    let mut categories = Categories { rules: Vec::new(), others, spreads_nulls: true };
     let (mut split, mut alone, mut named) = (Vec::new(), 0, vec![false; keys.distinct()]);
     for parts in pieces.chunk_by(|a, b| a.key == b.key) {
         let (key, text) = (parts[0].key, keys.key(parts[0].key).to_owned());
@@ -104,11 +109,16 @@ pub fn plan(keys: &KeyCounts, serializer: Serializer, partitions: u32, may_split
         after.add(Some(keys.key(key)), weight(key), &[pooled(key, &pool) as u32]);
     }
     if pool.len() == count {
-        categories.others.clear();
+        (categories.others, categories.spreads_nulls) = (Vec::new(), false);
     }
-    let busiest = after.lanes.iter().find(|lane| lane.load >= after.busiest).and_then(|lane| lane.top.first());
-    let obstacle = busiest.filter(|_| after.ratio() > TARGET).map(|(key, weight)| {
-        let (key, ratio) = (key.clone().unwrap_or_default(), weight / mean);
+    match hashed_nulls {
+        Some((number, weight)) => after.add(None, weight, &[in_pool(number, &pool) as u32]),
+        None => after.add_evenly(None, keys.nulls as f64),
+    }
+    let on_each = if hashed_nulls.is_some() { 0.0 } else { keys.nulls as f64 / count as f64 };
+    let top = after.busiest_lane().and_then(|lane| lane.top.iter().find(|(key, _)| key.is_some() || on_each == 0.0));
+    let obstacle = top.filter(|_| after.ratio() > TARGET).map(|(key, weight)| {
+        let (key, ratio) = (key.clone(), (weight + on_each) / after.mean());
         if ratio > TARGET { Obstacle::TooBig { key, ratio } } else { Obstacle::DoesNotFit { key, ratio } }
     });
     let pooled = named.iter().filter(|&&named| !named).count();

@@ -1,12 +1,13 @@
 //! Everything that the Your keys view says about a set of keys.
 
+use super::counts::null_number;
+use super::origin::{self, Origin, Verdict, Writer};
 use super::{KeyCounts, KeysError, Plan, Skew, plan};
 use crate::kafka::{Client, MAX_PARTITIONS, Serializer};
-use crate::sim::{Limit, Weights};
 use serde::{Deserialize, Serialize};
 
 const HOTTEST: usize = 10;
-const LANES_SHOWN: usize = 120;
+const MOST_CULPRITS: usize = 3;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Question {
@@ -25,6 +26,35 @@ impl Default for Question {
     }
 }
 
+impl Question {
+    /// A topic can only grow. A count to grow to that the user chose stays while it is larger.
+    pub fn with_partitions(self, partitions: u32) -> Self {
+        let doubled = |count: u32| count.saturating_mul(2).min(MAX_PARTITIONS);
+        let stays = self.grown_to > partitions && self.grown_to != doubled(self.partitions);
+        Self { partitions, grown_to: if stays { self.grown_to } else { doubled(partitions) }, ..self }
+    }
+
+    /// The question that fits what a dump shows, if this one does not.
+    pub fn corrected_by(&self, origin: &Origin) -> Option<Self> {
+        let mut question = self.clone();
+        if origin.partitions != self.partitions {
+            question = question.with_partitions(origin.partitions);
+        }
+        if let Verdict::One { writers, is_sure: true } = &origin.verdict
+            && !writers.contains(&Writer { client: self.client, serializer: self.serializer })
+        {
+            question = Self { serializer: writers.first()?.serializer, ..question.with_client(writers[0].client) };
+        }
+        (question != *self).then_some(question)
+    }
+
+    /// The client to compare with stays another one.
+    pub fn with_client(self, client: Client) -> Self {
+        let other_client = if client == self.other_client { self.client } else { self.other_client };
+        Self { client, other_client, ..self }
+    }
+}
+
 /// Keys that the client does not hash have no partition, and are left out of `per_partition`.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[serde(rename_all = "camelCase")]
@@ -40,28 +70,72 @@ pub struct Report {
     pub records: u64,
     pub distinct: usize,
     pub null_keys: u64,
-    /// Keys that begin or end with white space, and whether `null` was read as a key.
+    /// Keys that begin or end with white space.
     pub padded: usize,
-    pub null_as_text: bool,
+    /// Records that are not hashed are spread evenly in it, as they are in the long run.
     pub skew: Skew,
+    pub unhashed: u64,
+    /// Busiest ÷ mean without those records.
+    pub hashed_ratio: f64,
     /// Key, records and partition.
     pub hottest: Vec<(String, u64, Option<u32>)>,
     /// Busiest ÷ mean by partition count.
     pub by_count: Vec<(u32, f64)>,
-    /// Shares of the keys, and of their records.
-    pub moved: (f64, f64),
-    pub disagree: (f64, f64),
+    pub moved: Share,
+    pub disagree: Share,
     pub plan: Plan,
+    /// If the file says where its keys were found.
+    pub origin: Option<Origin>,
+}
+
+/// Some of the keys, and their records.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Share {
+    pub keys: usize,
+    pub records: u64,
+}
+
+impl Report {
+    /// The fewest keys that make up most of what the busiest partition has above the mean. None if it takes many.
+    pub fn culprits(&self) -> Vec<(Option<String>, f64)> {
+        let spread = self.unhashed as f64 / f64::from(self.skew.partitions);
+        let top = self.skew.busiest_lane().into_iter().flat_map(|lane| &lane.top);
+        let keys: Vec<_> = top.filter(|(key, _)| key.is_some() || spread == 0.0).take(MOST_CULPRITS).cloned().collect();
+        let excess = self.skew.busiest - self.skew.mean();
+        let sum = |count: usize| keys[..count].iter().map(|(_, weight)| weight).sum::<f64>();
+        let enough = (1..=keys.len()).find(|&count| sum(count) >= excess);
+        keys[..enough.or((2.0 * sum(keys.len()) >= excess).then_some(keys.len())).unwrap_or(0)].to_vec()
+    }
 }
 
 fn check(partitions: u32) -> Result<(), KeysError> {
     (1..=MAX_PARTITIONS).contains(&partitions).then_some(()).ok_or(KeysError::BadPartitions { limit: MAX_PARTITIONS })
 }
 
-impl KeyCounts {
-    fn loads(&self, numbers: &[Option<u32>], partitions: u32) -> Vec<u64> {
+/// Keys as one client and serializer see them.
+struct Hashed<'a> {
+    keys: &'a KeyCounts,
+    numbers: Vec<Option<u32>>,
+    null: Option<u32>,
+}
+
+impl<'a> Hashed<'a> {
+    fn of(keys: &'a KeyCounts, client: Client, serializer: Serializer) -> Result<Self, KeysError> {
+        Ok(Self { keys, numbers: keys.numbers(client, serializer)?, null: null_number(client, serializer) })
+    }
+
+    /// Numbers with their records, the null key's last.
+    fn weighted(&self) -> impl Iterator<Item = (Option<u32>, u64)> {
+        self.numbers.iter().copied().zip(self.keys.counts.iter().copied()).chain([(self.null, self.keys.nulls)])
+    }
+
+    fn place(&self, key: usize, partitions: u32) -> Option<u32> {
+        self.numbers[key].map(|number| number % partitions)
+    }
+
+    fn loads(&self, partitions: u32) -> Vec<u64> {
         let mut loads = vec![0u64; partitions as usize];
-        for (number, &count) in numbers.iter().zip(&self.counts) {
+        for (number, count) in self.weighted() {
             if let Some(load) = number.map(|number| &mut loads[(number % partitions) as usize]) {
                 *load = load.saturating_add(count);
             }
@@ -69,56 +143,65 @@ impl KeyCounts {
         loads
     }
 
+    fn differing(&self, partitions: u32, other: &Self, other_partitions: u32) -> Share {
+        let keys =
+            (0..self.keys.distinct()).filter(|&key| self.place(key, partitions) != other.place(key, other_partitions));
+        keys.fold(Share::default(), |Share { keys, records }, key| Share {
+            keys: keys + 1,
+            records: records.saturating_add(self.keys.counts[key]),
+        })
+    }
+}
+
+impl KeyCounts {
     pub fn summary(&self, client: Client, serializer: Serializer, partitions: u32) -> Result<Summary, KeysError> {
         check(partitions)?;
-        let per_partition = self.loads(&self.numbers(client, serializer)?, partitions);
-        Ok(Summary { records: self.records(), distinct: self.distinct(), null_keys: self.nulls, per_partition })
-    }
-
-    /// The heaviest keys, as many as a key source takes.
-    pub fn weights(&self) -> Weights {
-        let keys = self.heaviest(Limit::SourceKeys.most() - 1).into_iter();
-        let nulls = Some((None, self.nulls)).filter(|_| self.nulls > 0);
-        keys.map(|key| (Some(self.key(key).to_owned()), self.counts[key])).chain(nulls).collect()
+        let keys = self.merged(serializer)?;
+        let per_partition = Hashed::of(&keys, client, serializer)?.loads(partitions);
+        Ok(Summary { records: keys.records(), distinct: keys.distinct(), null_keys: keys.nulls, per_partition })
     }
 
     pub fn report(&self, question: &Question) -> Result<Report, KeysError> {
         let &Question { client, serializer, partitions, grown_to, other_client, may_split } = question;
         check(partitions).and(check(grown_to))?;
-        let (numbers, others) = (self.numbers(client, serializer)?, self.numbers(other_client, serializer)?);
-        let place = |numbers: &[Option<u32>], key: usize, count: u32| numbers[key].map(|number| number % count);
+        let keys = self.merged(serializer)?;
+        let (hashed, other) = (Hashed::of(&keys, client, serializer)?, Hashed::of(&keys, other_client, serializer)?);
         let mut skew = Skew::new(partitions);
-        for (key, text) in self.keys().enumerate() {
-            skew.add(Some(text), self.counts[key] as f64, place(&numbers, key, partitions).as_slice());
+        for (key, (number, count)) in keys.keys().map(Some).chain([None]).zip(hashed.weighted()) {
+            skew.add(key, count as f64, number.map(|number| number % partitions).as_slice());
         }
-        let shares = |differs: &dyn Fn(usize) -> bool| {
-            let differing = (0..self.distinct()).filter(|&key| differs(key));
-            let (keys, records) = differing.fold((0.0, 0.0), |(k, r), key| (k + 1.0, r + self.counts[key] as f64));
-            (keys / self.distinct().max(1) as f64, records / (self.records() - self.nulls).max(1) as f64)
-        };
+        let unhashed = hashed
+            .weighted()
+            .filter(|(number, _)| number.is_none())
+            .map(|(_, count)| count)
+            .fold(0, u64::saturating_add);
+        let hashed_ratio = skew.ratio();
+        skew.add_evenly(None, unhashed as f64);
         let ratio = |count: u32| {
-            let busiest = self.loads(&numbers, count).into_iter().max().unwrap_or(0);
-            (count, if skew.total > 0.0 { busiest as f64 * f64::from(count) / skew.total } else { 1.0 })
+            let busiest = hashed.loads(count).into_iter().max().unwrap_or(0);
+            (count, (busiest as f64 * f64::from(count) + unhashed as f64) / skew.total)
         };
         // From about half the count to about twice it, in steps that include the count itself.
         let step = partitions.div_ceil(12);
         let counts = (0..19).filter_map(|index| (partitions + index * step).checked_sub(6 * step));
         let by_count = counts.filter(|count| (1..=MAX_PARTITIONS).contains(count)).map(ratio).collect();
-        let describe = |key: usize| (self.key(key).to_owned(), self.counts[key], place(&numbers, key, partitions));
+        let describe = |key: usize| (keys.key(key).to_owned(), keys.counts[key], hashed.place(key, partitions));
         let mut plan = plan(self, serializer, partitions, may_split)?;
-        plan.after.keep_busiest(LANES_SHOWN);
-        skew.keep_busiest(LANES_SHOWN);
+        plan.after.thin_out();
+        skew.thin_out();
         Ok(Report {
-            records: self.records(),
-            distinct: self.distinct(),
-            null_keys: self.nulls,
-            padded: self.keys().filter(|key| key.trim().len() != key.len()).count(),
-            null_as_text: self.keys().any(|key| key.eq_ignore_ascii_case("null")),
-            hottest: self.heaviest(HOTTEST).into_iter().map(describe).collect(),
+            records: keys.records(),
+            distinct: keys.distinct(),
+            null_keys: keys.nulls,
+            padded: keys.keys().filter(|key| key.trim().len() != key.len()).count(),
+            hottest: keys.heaviest(HOTTEST).into_iter().map(describe).collect(),
+            moved: hashed.differing(partitions, &hashed, grown_to),
+            disagree: hashed.differing(partitions, &other, partitions),
+            origin: origin::find(&self.sightings(), partitions),
             by_count,
-            moved: shares(&|key| place(&numbers, key, partitions) != place(&numbers, key, grown_to)),
-            disagree: shares(&|key| place(&numbers, key, partitions) != place(&others, key, partitions)),
             skew,
+            unhashed,
+            hashed_ratio,
             plan,
         })
     }

@@ -6,10 +6,11 @@ use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 
 const TOP_KEYS: usize = 6;
+const MOST_BARS: u32 = 100;
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Skew {
-    /// Every partition or, after [`Skew::keep_busiest`], some of them.
+    /// Every partition or, after [`Skew::thin_out`], some of them.
     pub lanes: Vec<Lane>,
     pub partitions: u32,
     pub empty: u32,
@@ -30,6 +31,19 @@ impl Skew {
     pub fn new(partitions: u32) -> Self {
         let lanes = (0..partitions).map(|partition| Lane { partition, ..Lane::default() }).collect();
         Self { lanes, partitions, empty: partitions, total: 0.0, busiest: 0.0 }
+    }
+
+    /// Where the keys are not known.
+    pub fn of_loads(loads: &[u64]) -> Self {
+        let lane = |(partition, &load)| Lane { partition, load: load as f64, ..Lane::default() };
+        let lanes: Vec<Lane> = (0..).zip(loads).map(lane).collect();
+        Self {
+            partitions: lanes.len() as u32,
+            empty: loads.iter().filter(|&&load| load == 0).count() as u32,
+            total: lanes.iter().map(|lane| lane.load).sum(),
+            busiest: lanes.iter().map(|lane| lane.load).fold(0.0, f64::max),
+            lanes,
+        }
     }
 
     /// The key's weight is shared equally by its partitions.
@@ -57,11 +71,23 @@ impl Skew {
         if self.total > 0.0 { self.busiest / self.mean() } else { 1.0 }
     }
 
-    pub fn keep_busiest(&mut self, most: usize) {
-        if self.lanes.len() > most {
-            self.lanes.sort_by(|a, b| b.load.total_cmp(&a.load));
-            self.lanes.truncate(most);
-        }
+    pub fn add_evenly(&mut self, key: Option<&str>, weight: f64) {
+        self.add(key, weight, &Vec::from_iter(0..self.partitions));
+    }
+
+    /// The first of the busiest.
+    pub fn busiest_lane(&self) -> Option<&Lane> {
+        self.lanes.iter().find(|lane| lane.load >= self.busiest)
+    }
+
+    /// Keeps only the busiest of each run of neighbours, so that a chart of them all keeps its shape.
+    pub fn thin_out(&mut self) {
+        let busiest = |run: &[Lane]| run.iter().rev().max_by(|a, b| a.load.total_cmp(&b.load)).cloned();
+        self.lanes = self.lanes.chunks(self.partitions_per_bar() as usize).filter_map(busiest).collect();
+    }
+
+    pub fn partitions_per_bar(&self) -> u32 {
+        self.partitions.div_ceil(MOST_BARS).max(1)
     }
 
     /// From the weights of the steady traffic, in records a second.

@@ -11,8 +11,8 @@ use crate::sim::group::Group;
 use crate::sim::{KeySource, Population, Protocol, Second, Sim, Time, TopicId};
 use crate::words::{self, Labels, Text, tr};
 
-const MOST_BARS: usize = 120;
 const MOST_LABELLED_BARS: usize = 30;
+const NUMBERS_SHOWN: usize = 6;
 const COLLISIONS_SHOWN: usize = 3;
 const SECONDS_SHOWN: usize = 60;
 
@@ -22,7 +22,6 @@ pub struct Bars {
     pub name: Text,
     pub bars: Vec<Bar>,
     pub mean: f64,
-    pub is_labelled: bool,
 }
 
 /// Heights are shares: of the chart for a bar, and of the bar for its parts.
@@ -31,6 +30,9 @@ pub struct Bar {
     pub partition: u32,
     pub height: f64,
     pub title: Text,
+    /// Its number stands under it.
+    pub is_numbered: bool,
+    pub is_busiest: bool,
     pub parts: Vec<Part>,
 }
 
@@ -46,7 +48,9 @@ impl Bars {
     pub fn of(skew: &Skew, top: f64, colour: &dyn Fn(Option<&str>) -> usize) -> Self {
         let (is_labelled, top) = (skew.lanes.len() <= MOST_LABELLED_BARS, top.max(f64::MIN_POSITIVE));
         let labels = Labels::among(skew.lanes.iter().flat_map(|lane| &lane.top).filter_map(|(key, _)| key.as_deref()));
-        let bar = |lane: &Lane| {
+        let busiest = skew.lanes.iter().position(|lane| lane.load >= skew.busiest).unwrap_or(0);
+        let step = if is_labelled { 1 } else { skew.lanes.len().div_ceil(NUMBERS_SHOWN) };
+        let bar = |(index, lane): (usize, &Lane)| {
             let part = |(key, weight): &(Option<String>, f64)| Part {
                 height: weight / lane.load,
                 colour: colour(key.as_deref()),
@@ -58,11 +62,13 @@ impl Bars {
                 partition: lane.partition,
                 height: lane.load / top,
                 title: tr!("bar-title", partition = lane.partition, share, count = lane.keys, keys = keys.join(" ")),
+                is_numbered: index == busiest || index % step == 0 && 2 * index.abs_diff(busiest) > step,
+                is_busiest: index == busiest && skew.ratio() > analysis::TARGET,
                 parts: lane.top.iter().take(if is_labelled { usize::MAX } else { 1 }).map(part).collect(),
             }
         };
         let name = tr!("skew-label", ratio = words::ratio(skew.ratio()), count = skew.empty);
-        Self { name, bars: skew.lanes.iter().map(bar).collect(), mean: skew.mean() / top, is_labelled }
+        Self { name, bars: skew.lanes.iter().enumerate().map(bar).collect(), mean: skew.mean() / top }
     }
 }
 
@@ -81,16 +87,16 @@ pub struct SkewChart {
 impl SkewChart {
     /// `None` while the topic has neither records nor traffic.
     pub fn of(sim: &Sim, topic: TopicId) -> Option<Self> {
-        // Weights tell where keys go, but a sticky partitioner is even only in the very long run.
-        let is_sticky = analysis::weights_on(sim, topic).any(|(producer, key, _)| {
+        // Weights tell where keys go. With nothing but a sticky partitioner, its lumps are what there is to see.
+        let is_sticky = analysis::weights_on(sim, topic).all(|(producer, key, _)| {
             let decision = producer.routing().decide(sim.world.texts.key(key).map(|key| &key.bytes[..]));
             matches!(decision, Decision::Spread(spread) if spread.is_sticky())
         });
         let can_plan = analysis::weights_on(sim, topic).any(|(_, key, _)| sim.world.texts.key(key).is_some());
-        let by_weight = !is_sticky && analysis::weights_on(sim, topic).next().is_some();
+        let by_weight = !is_sticky;
         let mut skew = Some(if by_weight { Skew::expected(sim, topic) } else { Skew::observed(sim, topic) })
             .filter(|skew| skew.total > 0.0)?;
-        skew.keep_busiest(MOST_BARS);
+        skew.thin_out();
         let senders = || {
             sim.live_producers().flat_map(|producer| {
                 producer.steady.iter().filter(|flow| flow.topic == topic).map(move |flow| (producer, flow))
@@ -98,7 +104,7 @@ impl SkewChart {
         };
         let serializer = senders().next().map(|(producer, _)| producer.settings.serializer).unwrap_or_default();
         let colour =
-            |key: Option<&str>| key.map_or(KEY_COLOURS, |key| key_colour(sim.world.texts.id_of(key, serializer)));
+            |key: Option<&str>| key.map_or(KEY_COLOURS, |key| key_colour(sim.world.texts.id_of(Some(key), serializer)));
         let mut source = tr!(
             if by_weight { "skew-by-weight" } else { "skew-observed" },
             topic = sim.world.cluster.topics[topic].name
@@ -109,7 +115,7 @@ impl SkewChart {
             source = source.then(&tr!("surnames-short"));
         }
         if skew.lanes.len() < skew.partitions as usize {
-            source = source.then(&tr!("remark-busiest", count = skew.lanes.len()));
+            source = source.then(&tr!("remark-busiest", count = skew.partitions_per_bar()));
         }
         let remarks = collisions(&skew).into_iter().chain([order(sim, topic)]).collect();
         let bars = Bars::of(&skew, skew.busiest, &colour);

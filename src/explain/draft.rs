@@ -1,6 +1,5 @@
 //! The record that is being typed.
 
-use crate::kafka::Serializer;
 use crate::scenario::Session;
 use crate::sim::producer::Producer;
 use crate::sim::{Command, KeySource, Send, Sim, TopicId};
@@ -40,11 +39,8 @@ impl Draft {
         });
         let applied = session.commands()[..session.applied()].iter().rev().take(COMMANDS_SEARCHED);
         from_traffic.or_else(|| applied.into_iter().find_map(|timed| from_command(&timed.1))).unwrap_or_else(|| {
-            let key = if serializer == Serializer::String {
-                Some("alice".into())
-            } else {
-                KeySource::Users(1).example(serializer)
-            };
+            let key =
+                if serializer.takes_text() { Some("alice".into()) } else { KeySource::Users(1).example(serializer) };
             Self::keyed("", key)
         })
     }

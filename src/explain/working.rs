@@ -5,7 +5,7 @@ use super::marks::{Remark, Tone, key_colour};
 use crate::kafka::Worded;
 use crate::kafka::partitioner::{Decision, Spread};
 use crate::sim::producer::{Obstacle, Preview, Producer};
-use crate::sim::{KeyId, PartitionId, RoutedBy, Sim};
+use crate::sim::{PartitionId, RoutedBy, Sim};
 use crate::words::{self, Text, tr};
 
 const TABLE_ROWS_SHOWN: usize = 3;
@@ -71,7 +71,7 @@ pub fn obstacle(preview: &Preview, producer: &Producer) -> Option<Text> {
 impl Working {
     pub fn of(draft: &Draft, producer: &Producer, sim: &Sim) -> Self {
         let spelling = (!draft.no_key).then_some(draft.key.as_str());
-        let id = spelling.map_or(KeyId::NULL, |key| sim.world.texts.id_of(key, producer.settings.serializer));
+        let id = sim.world.texts.id_of(spelling, producer.settings.serializer);
         let key = match spelling {
             None => tr!("null-key").plain(),
             Some("") => "\"\"".into(),

@@ -16,8 +16,11 @@ choices! {
         KafkajsLegacy,
         Sarama,
         SaramaReference,
+        KafkaGo,
         KafkaGoHash,
         FranzGo,
+        RubyKafka,
+        Murmur2Unsigned = "murmur2-unsigned",
     }
 }
 
@@ -37,16 +40,28 @@ pub struct HashSteps {
 }
 
 impl Client {
-    fn rule(self) -> (Hash, Sign) {
-        match self {
+    /// `None` where the key is ignored.
+    fn rule(self) -> Option<(Hash, Sign)> {
+        Some(match self {
             Self::Java | Self::LibrdkafkaMurmur2 | Self::KafkaPython | Self::Kafkajs | Self::FranzGo => {
                 (Hash::Murmur2, Sign::Mask)
             }
-            Self::Librdkafka => (Hash::Crc32, Sign::Unsigned),
+            Self::Murmur2Unsigned => (Hash::Murmur2, Sign::Unsigned),
+            Self::Librdkafka | Self::RubyKafka => (Hash::Crc32, Sign::Unsigned),
             Self::KafkajsLegacy => (Hash::LegacyMurmur2, Sign::Mask),
             Self::LibrdkafkaFnv1a | Self::Sarama | Self::KafkaGoHash => (Hash::Fnv1a, Sign::Abs),
             Self::SaramaReference => (Hash::Fnv1a, Sign::Mask),
-        }
+            Self::KafkaGo => return None,
+        })
+    }
+
+    pub fn ignores_keys(self) -> bool {
+        self.rule().is_none()
+    }
+
+    /// Whether it places every key as Java does.
+    pub fn agrees_with_java(self) -> bool {
+        self.rule() == Self::Java.rule()
     }
 
     /// `None` where the client does not hash this key: librdkafka's default treats an empty key as null.
@@ -54,7 +69,7 @@ impl Client {
         if self == Self::Librdkafka && key.is_empty() {
             return None;
         }
-        let (function, sign) = self.rule();
+        let (function, sign) = self.rule()?;
         let bits = function.of(key);
         let (hash, number) = match sign {
             Sign::Mask => (i64::from(bits as i32), bits & 0x7fff_ffff),
@@ -75,20 +90,11 @@ impl Client {
             Self::Java => Spread::StickyBytes,
             Self::FranzGo => Spread::StickyFranz,
             Self::Librdkafka | Self::LibrdkafkaMurmur2 | Self::LibrdkafkaFnv1a => Spread::StickyTime,
-            Self::KafkaPython | Self::Sarama | Self::SaramaReference => Spread::Random,
+            Self::KafkaPython | Self::Sarama | Self::SaramaReference | Self::RubyKafka | Self::Murmur2Unsigned => {
+                Spread::Random
+            }
             Self::Kafkajs | Self::KafkajsLegacy => Spread::Rotation,
-            Self::KafkaGoHash => Spread::BlindRotation,
-        }
-    }
-
-    /// The setting that makes this client place keys as Java does, or `None` if it already does.
-    pub fn to_agree_with_java(self) -> Option<&'static str> {
-        match self {
-            Self::Librdkafka | Self::LibrdkafkaFnv1a => Some("partitioner=murmur2_random"),
-            Self::KafkajsLegacy => Some("createPartitioner: Partitioners.DefaultPartitioner"),
-            Self::Sarama | Self::SaramaReference => Some("Producer.Partitioner = NewMurmur2Partitioner"),
-            Self::KafkaGoHash => Some("Balancer: Murmur2Balancer{}"),
-            Self::Java | Self::LibrdkafkaMurmur2 | Self::KafkaPython | Self::Kafkajs | Self::FranzGo => None,
+            Self::KafkaGo | Self::KafkaGoHash => Spread::BlindRotation,
         }
     }
 }

@@ -7,6 +7,7 @@ pub mod batch;
 mod client;
 mod hash;
 pub mod json;
+pub mod libraries;
 pub mod names;
 pub(crate) mod naming;
 pub mod partitioner;

@@ -40,7 +40,7 @@ pub struct Scenario {
     pub commands: Vec<Timed>,
     /// The moment at which it opens.
     pub at_ms: Time,
-    /// Whether it carries keys from somebody's file, so that sharing it needs a warning.
+    /// Whether it carries somebody's real keys, so that sharing it needs a warning.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub imported_keys: bool,
 }

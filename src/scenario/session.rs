@@ -94,7 +94,14 @@ impl Session {
 
     /// The run as it would be saved, opening at the present moment.
     pub fn scenario(&self) -> Scenario {
-        Scenario { commands: self.commands.clone(), at_ms: self.target, ..(*self.set_up).clone() }
+        let imported_keys = self.has_own_keys();
+        Scenario { commands: self.commands.clone(), at_ms: self.target, imported_keys, ..(*self.set_up).clone() }
+    }
+
+    /// Whether the user has brought in a list of keys, from a file or by hand.
+    pub fn has_own_keys(&self) -> bool {
+        let is_own = |timed: &Timed| timed.1.lists_real_keys() && !self.story.contains(timed);
+        self.set_up.imported_keys || self.commands.iter().any(is_own)
     }
 
     pub fn target(&self) -> Time {

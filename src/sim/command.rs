@@ -311,6 +311,25 @@ impl GroupSpec {
 }
 
 impl Command {
+    /// Whether it lists keys other than the lab's own: its letters, its surnames and its numbered users.
+    pub fn lists_real_keys(&self) -> bool {
+        let is_generated = |key: &str| {
+            ["user-", "key-"].iter().filter_map(|kind| key.strip_prefix(kind)).any(|n| n.parse::<u16>().is_ok())
+        };
+        let is_real = |key: &String| key.chars().count() > 2 && !is_generated(key);
+        let has_real = |source: &super::KeySource| match source {
+            super::KeySource::List(keys) => keys.iter().any(is_real),
+            super::KeySource::Weighted(weights) => weights.iter().flat_map(|(key, _)| key).any(is_real),
+            _ => false,
+        };
+        match self {
+            Self::Burst { keys, .. } => has_real(keys),
+            Self::SetTraffic { traffic, .. } => traffic.iter().any(|traffic| has_real(&traffic.keys)),
+            Self::SetCategories { categories, .. } => categories.rules.iter().flat_map(|rule| &rule.keys).any(is_real),
+            _ => false,
+        }
+    }
+
     /// Whether applying this needs the pattern matcher.
     pub fn has_pattern(&self) -> bool {
         match self {

@@ -56,6 +56,18 @@ impl Key {
         let refuse = |serializer| Refusal::BadKey { text: text.chars().take(40).collect(), serializer };
         Ok(Self { text: text.into(), serializer, bytes: serializer.bytes(text).map_err(refuse)?.into_owned() })
     }
+
+    /// What the serializer makes of a key that may be null.
+    pub fn of(text: Option<&str>, serializer: Serializer) -> Result<Option<Self>, Refusal> {
+        let null =
+            || serializer.null_bytes().map(|bytes| Self { text: "null".into(), serializer, bytes: bytes.into() });
+        text.map_or_else(|| Ok(null()), |text| Self::new(text, serializer).map(Some))
+    }
+
+    /// What the application passed: `None` for a null that its serializer wrote out.
+    pub fn source(&self) -> Option<&str> {
+        (self.serializer.null_bytes() != Some(&self.bytes)).then_some(&self.text)
+    }
 }
 
 impl KeyId {
@@ -65,7 +77,8 @@ impl KeyId {
 #[derive(Clone, Default)]
 pub struct Texts {
     keys: Vec<Rc<Key>>,
-    ids: HashMap<(Serializer, Rc<str>), KeyId>,
+    /// By their bytes, since `007` and `7` are one int.
+    ids: HashMap<(Serializer, Rc<[u8]>), KeyId>,
     values: Vec<Rc<str>>,
 }
 
@@ -90,13 +103,22 @@ impl Texts {
         self.key(id).map(|key| key.text.as_str())
     }
 
+    /// As it would be given to `send()`.
     pub fn text(&self, id: KeyId) -> Option<String> {
-        self.spelling(id).map(str::to_owned)
+        self.key(id)?.source().map(str::to_owned)
     }
 
     /// The id that this key has, or will get if it is sent next.
-    pub fn id_of(&self, text: &str, serializer: Serializer) -> KeyId {
-        self.ids.get(&(serializer, text.into())).copied().unwrap_or(KeyId::new(self.keys.len() + 1))
+    pub fn id_of(&self, text: Option<&str>, serializer: Serializer) -> KeyId {
+        Key::of(text, serializer).map_or(self.next_id(), |key| key.map_or(KeyId::NULL, |key| self.id_for(&key)))
+    }
+
+    fn id_for(&self, key: &Key) -> KeyId {
+        self.ids.get(&(key.serializer, key.bytes[..].into())).copied().unwrap_or(self.next_id())
+    }
+
+    fn next_id(&self) -> KeyId {
+        KeyId::new(self.keys.len() + 1)
     }
 
     /// The value that a record's `typed` refers to.
@@ -106,7 +128,7 @@ impl Texts {
 
     pub(super) fn check_room(&self, keys: &[Option<Key>]) -> Result<(), Refusal> {
         let known = self.keys.len();
-        let new = keys.iter().flatten().filter(|key| self.id_of(&key.text, key.serializer).index() > known).count();
+        let new = keys.iter().flatten().filter(|key| self.id_for(key).index() > known).count();
         Limit::Keys.check(known + new)
     }
 
@@ -115,7 +137,7 @@ impl Texts {
         self.check_room(&keys)?;
         let intern = |key: Option<Key>| {
             let Some(key) = key else { return KeyId::NULL };
-            *self.ids.entry((key.serializer, key.text.as_str().into())).or_insert_with(|| {
+            *self.ids.entry((key.serializer, key.bytes[..].into())).or_insert_with(|| {
                 self.keys.push(Rc::new(key));
                 KeyId::new(self.keys.len())
             })

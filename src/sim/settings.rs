@@ -195,7 +195,7 @@ settings! {
 settings! {
     ProducerSettings {
         "client" client: Client = Client::Java, Kind::Choice(Client::NAMES);
-        "serializer" serializer: Serializer = Serializer::String, Kind::Choice(Serializer::NAMES);
+        "serializer" serializer: Serializer = Serializer::String, Kind::Text(Serializer::SPELLINGS);
         "partitioner" partitioner: Partitioner = Partitioner::Default, Kind::Choice(Partitioner::NAMES);
         "partitioner.ignore.keys" ignore_keys: bool = false, Kind::Flag;
         "acks" acks: Acks = Acks::All, Kind::Choice(Acks::NAMES);

@@ -79,10 +79,10 @@ impl KeySource {
         let numbered = |prefix: &str, first: u32, count: u32, weight: fn(u32) -> u64| {
             Limit::SourceKeys.check(count as usize)?;
             let key = |number: u32| match serializer {
-                Serializer::String => format!("{prefix}-{number}"),
-                Serializer::Int | Serializer::Long => number.to_string(),
+                Serializer::Int | Serializer::Long | Serializer::AvroLong(_) => number.to_string(),
                 Serializer::Uuid => format!("00000000-0000-4000-8000-{number:012}"),
                 Serializer::Hex => format!("{number:08x}"),
+                _ => format!("{prefix}-{number}"),
             };
             Ok::<Weights, Refusal>((first..first + count).map(|number| (Some(key(number)), weight(number))).collect())
         };
@@ -127,7 +127,7 @@ impl Flow {
         }
         Limit::ValueBytes.check(traffic.value_bytes as usize)?;
         let weights = traffic.keys.weights(serializer)?;
-        let keys = weights.iter().map(|(text, _)| text.as_ref().map(|text| Key::new(text, serializer)).transpose());
+        let keys = weights.iter().map(|(text, _)| Key::of(text.as_deref(), serializer));
         let ids = texts.intern(keys.collect::<Result<_, _>>()?)?;
         let total: f64 = weights.iter().map(|&(_, weight)| weight as f64).sum();
         let even = weights.iter().all(|&(_, weight)| weight == weights[0].1);

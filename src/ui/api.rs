@@ -2,13 +2,16 @@
 
 use super::browser::{host, worker};
 use super::state::{Arrival, State, Store, clock, opening};
+use crate::analysis::key_file::{Answers, Reading};
+use crate::analysis::origin::{self, Sighting};
+use crate::analysis::{KeysError, Question};
 use crate::explain::picture;
 use crate::kafka::Worded;
 use crate::kafka::assignor::{self, Assignor, Request};
 use crate::kafka::json;
 use crate::kafka::{Client, MAX_PARTITIONS, Serializer};
 use crate::scenario::Scenario;
-use crate::sim::Time;
+use crate::sim::{Key, Time};
 use crate::words::{Text, tr};
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
@@ -38,12 +41,13 @@ fn later(task: impl Future<Output = Result<String, JsValue>> + 'static) -> Resul
 fn call(store: Store, name: &str, json: String, file: Option<Blob>) -> Result<JsValue, JsValue> {
     let answer = match name {
         "partition" => partition(&json),
+        "whichClient" => which_client(&json),
         "assign" => assign(&json),
         "scenario" => Ok(store.read(|state| state.session.scenario().to_json())),
         "stats" => Ok(store.read(stats).to_string()),
         "load" => return later(async move { load(&store, &json).await.map_err(error) }),
         "simulate" => return later(async move { simulate(&json).await.map_err(error) }),
-        _ => return later(async move { analyze_keys(&json, file).await }),
+        _ => return later(async move { analyze_keys(&json, file).await.map_err(error) }),
     };
     answer.map(JsValue::from).map_err(error)
 }
@@ -52,7 +56,7 @@ fn parse<T: DeserializeOwned>(json: &str) -> Result<T, Text> {
     json::from_str(json).map_err(|error| tr!("error-argument", detail = error.text()))
 }
 
-/// The options of `partition` and `analyzeKeys`.
+/// The options of `partition`, `whichClient` and `analyzeKeys`.
 #[derive(Deserialize)]
 struct Routing {
     #[serde(default)]
@@ -63,6 +67,15 @@ struct Routing {
     key: Value,
     partitions: Value,
     encoding: Option<String>,
+    #[serde(default)]
+    layout: Answers,
+    records: Option<Vec<Found>>,
+}
+
+#[derive(Deserialize)]
+struct Found {
+    key: Value,
+    partition: u32,
 }
 
 impl Routing {
@@ -74,18 +87,37 @@ impl Routing {
     }
 }
 
+fn key(value: &Value) -> Result<Option<String>, Text> {
+    match value {
+        Value::Null => Ok(None),
+        Value::String(key) => Ok(Some(key.clone())),
+        // A larger number has already lost digits in JavaScript.
+        Value::Number(number) if number.as_i64().is_some_and(|n| n.unsigned_abs() < 1 << 53) => {
+            Ok(Some(number.to_string()))
+        }
+        _ => Err(tr!("error-api-key")),
+    }
+}
+
 fn partition(json: &str) -> Result<String, Text> {
     let routing: Routing = parse(json)?;
     let partitions = routing.partitions()?;
-    let key = match routing.key {
-        Value::Null => return Ok("null".into()),
-        Value::String(key) => key,
-        // A larger number has already lost digits in JavaScript.
-        Value::Number(number) if number.as_i64().is_some_and(|n| n.unsigned_abs() < 1 << 53) => number.to_string(),
-        _ => return Err(tr!("error-api-key")),
-    };
-    let bytes = routing.serializer.bytes(&key).map_err(|error| error.text())?;
-    Ok(Value::from(routing.client.partition(&bytes, partitions)).to_string())
+    let key = Key::of(key(&routing.key)?.as_deref(), routing.serializer).map_err(|refusal| refusal.text())?;
+    Ok(Value::from(key.and_then(|key| routing.client.partition(&key.bytes, partitions))).to_string())
+}
+
+fn which_client(json: &str) -> Result<String, Text> {
+    let routing: Routing = parse(json)?;
+    let (partitions, mut pairs) = (routing.partitions()?, std::collections::BTreeSet::new());
+    for &Found { key: ref value, partition } in routing.records.as_ref().ok_or_else(|| tr!("error-api-records"))? {
+        if partition >= partitions {
+            return Err(tr!("error-api-partition", partition, partitions));
+        }
+        pairs.extend(key(value)?.map(|key| (key, partition)));
+    }
+    let sightings: Vec<_> =
+        pairs.iter().map(|(key, partition)| Sighting { key, partition: *partition, records: 1 }).collect();
+    Ok(json::write(&origin::writers(&sightings, partitions)))
 }
 
 /// Leaves the assignor's own time in the User Timing entry `partitionLab.assign`.
@@ -155,12 +187,27 @@ async fn simulate(json: &str) -> Result<String, Text> {
     Ok(format!("[{}]", entries.join(",")))
 }
 
-async fn analyze_keys(json: &str, file: Option<Blob>) -> Result<String, JsValue> {
-    let file = file.ok_or_else(|| error(tr!("error-api-blob")))?;
-    let routing: Routing = parse(json).map_err(error)?;
-    let (client, serializer, partitions) = (routing.client, routing.serializer, routing.partitions().map_err(error)?);
-    let encoding = routing.encoding.unwrap_or_else(|| "utf-8".into());
-    let request = worker::Request::Summary { encoding, client, serializer, partitions };
-    let bytes = worker::ask_bytes("api", &request, &file, Box::new(|_| ())).await.map_err(error)?;
-    Ok(String::from_utf8_lossy(&bytes.to_vec()).into())
+async fn analyze_keys(json: &str, file: Option<Blob>) -> Result<String, Text> {
+    let (file, routing): (_, Routing) = (file.ok_or_else(|| tr!("error-api-blob"))?, parse(json)?);
+    let (partitions, Routing { client, serializer, encoding, layout, .. }) = (routing.partitions()?, routing);
+    let encoding = encoding.unwrap_or_else(|| "utf-8".into());
+    let source = worker::Source { id: 0, size: file.size() as u64, encoding, answers: layout.clone() };
+    let request = worker::Request::Summary(source, Question { client, serializer, partitions, ..Question::default() });
+    let analysis: worker::Analysis<Value> = worker::ask("api", &request, &file, Box::new(|_| ())).await?;
+    match analysis.result {
+        Some(summary) => summary.map(|summary| summary.to_string()).map_err(|error| error.text()),
+        None => Err(analysis.readings.first().map(|reading| refusal(reading, &layout)).unwrap_or_default()),
+    }
+}
+
+/// A question lists each answer as the `layout` to pass.
+fn refusal(Reading { preview, outcome }: &Reading, given: &Answers) -> Text {
+    let why = outcome.as_ref().err().map(Worded::text).unwrap_or_default();
+    let (Err(KeysError::Unsure { doubt }), Some(preview)) = (outcome, preview) else { return why };
+    doubt.options(preview).into_iter().fold(why, |text, (name, answers)| {
+        let example =
+            |column: usize| preview.heading.get(column - 1).or(preview.rows.first()?.get(column - 1)).cloned();
+        let answer = tr!(&format!("answer-{name}"), example = answers.key_column.and_then(example).unwrap_or_default());
+        text.then(&tr!("error-api-answer", answer, layout = json::write(&given.clone().and(answers))))
+    })
 }

@@ -146,7 +146,7 @@ qr-too-long = This is too long for a QR code. Copy the link and send that.
 share-making = Making the link…
 share-offline = A link from this offline copy would be a path on your disk. Save the run as a file and send that.
 share-too-long = This run is too long for a link. Save it as a file and send that.
-share-imported = This run holds keys from your file. Anyone with the link or file can read them.
+share-imported = This run holds keys that you brought in. Anyone with the link or file can read them.
 
 ## The clock
 
@@ -204,6 +204,16 @@ more = More
 explicit-partition = Explicit partition (optional)
 timestamp = Timestamp in ms (optional)
 serializer = Serializer
+schema-id = Schema id
+serializer-name-string = string
+serializer-name-int = int
+serializer-name-long = long
+serializer-name-uuid = uuid
+serializer-name-hex = hex
+serializer-name-json = JSON
+serializer-name-json-ascii = JSON, as Python escapes it
+serializer-name-avro-string = Avro string
+serializer-name-avro-long = Avro int or long
 need-producer = Add a producer in the overview first.
 need-topic = Add a topic in the overview first.
 producer = Producer
@@ -217,16 +227,19 @@ java-model = This client changes only the routing. Batching, retries and timeout
 producer-settings = Producer settings
 idempotence-off = Idempotence is off: it needs `acks=all` and retries.
 client-java = Java
-client-librdkafka = librdkafka (C, Python, .NET)
+client-librdkafka = librdkafka (confluent-kafka)
 client-librdkafka-murmur2 = librdkafka, murmur2_random
 client-librdkafka-fnv1a = librdkafka, fnv1a_random
-client-kafka-python = kafka-python
+client-kafka-python = kafka-python, aiokafka
 client-kafkajs = KafkaJS
 client-kafkajs-legacy = KafkaJS before 2.0
 client-sarama = Sarama (Go)
 client-sarama-reference = Sarama, reference hash
+client-kafka-go = kafka-go
 client-kafka-go-hash = kafka-go, Hash balancer
 client-franz-go = franz-go
+client-ruby-kafka = ruby-kafka
+client-murmur2-unsigned = murmur2, unsigned
 partitioner-default = Java default
 partitioner-default-2-4 = Java default of 2.4–3.2
 partitioner-default-2-3 = Java default up to 2.3
@@ -243,6 +256,7 @@ row-partitions = Partitions of row { $row }
 pool-partitions = Partitions for all other keys
 other-keys = All others, by hash
 categories-hint = Separate with commas. Several partitions, such as 0-3, split a key.
+spreads-nulls = Records without a key take all partitions in turn
 working-hash = { $function } hash
 working-hash-unsigned = { $function }, sign removed
 working-modulo = remainder of ÷ { $partitions }
@@ -577,7 +591,9 @@ route-hash = The same key gives the same partition, as long as the count stays t
 route-explicit = The record names its partition. That beats every partitioner and the key.
 route-listed = The category table lists this key. A custom partitioner beats the key's hash.
 route-split = The category table splits this key: its records take its partitions in turn, and lose their order.
-route-pooled = The category table does not list this key, so it goes to the pool: by its hash modulo the pool's size, or in turn without a key.
+route-pooled = The category table does not list this key, so it goes to the pool, by its hash modulo the pool's size. Records without a key take turns.
+route-no-balancer = A kafka-go `Writer` without a `Balancer` ignores the key.
+route-json-null = A JSON library writes a null key as the four bytes `null`, which are hashed like any key. Spring's and Confluent's JSON serializers leave it null.
 route-key-ignored = The key is stored, but this partitioner does not look at it.
 route-empty-as-null = librdkafka's default treats the empty key as no key.
 route-empty-key = The empty string is a key like any other. Tick “No key” to send none at all.
@@ -919,16 +935,17 @@ empty-partitions = empty { $count ->
         [one] partition
        *[other] partitions
     }
-bar-title = Partition { $partition }: { $share } of the load, from { $count } { $count ->
-        [one] key
-       *[other] keys
-    }: { $keys }
+bar-title = Partition { $partition }: { $share } of the load{ $count ->
+        [0] {""}
+        [one] , from 1 key: { $keys }
+       *[other] , from { $count } keys: { $keys }
+    }
 skew-label = Load per partition. The busiest has { $ratio } the mean, and { $count } { $count ->
         [one] is
        *[other] are
     } empty.
 skew-empty = Send records or start traffic to see how the load falls.
-skew-by-weight = { $topic }, by the traffic's weights. The line is the mean.
+skew-by-weight = { $topic }, as expected over time. Grey is all other keys, and the line is the mean.
 skew-observed = { $topic }, by the records in its logs. The line is the mean.
 collisions = Keys that collide: { $list }
 collision = { $keys } in { $partition }
@@ -962,7 +979,8 @@ head-leader = Leader
 head-records = Records
 head-newest = Newest keys
 head-share = Share
-head-client = Client
+head-library = Library
+head-when = When
 head-rule = Hash · sign rule
 head-remedy = To agree with Java
 head-open = Playground
@@ -1176,7 +1194,7 @@ compare-protocols = Protocols
 compare-clients = Clients
 compare-intro-assignors = One group under every assignor. Let a member join or leave to see what each one moves.
 compare-intro-protocols = The same change, five seconds in, under each protocol with its sticky assignor.
-compare-intro-clients = One key under each client's partitioners.
+compare-intro-clients = Where each library puts one key.
 compare-empty = List at least one member to compare.
 compare-topics = Topics: a name and a partition count a line
 compare-members = Members, one a line
@@ -1208,45 +1226,123 @@ rebalancing-kip-848 = KIP-848
 protocols-legend = Stripes: nobody was reading. Eager's pause is as long as its slowest member takes to call `poll()`, so try another pace. A rolling restart covers the first { $most } members.
 not-hashed = not hashed
 agrees = Always agrees
+find-library = Find your library
+no-library = No library here is called “{ $query }”. One that is built on librdkafka usually follows its default.
+when-default = By default
+when-formerly = Default only in { $versions }
+when-set = With { $setting }
+ignores-key = ignores the key
+trap-partition-any = Without `Partition: kafka.PartitionAny`, everything goes to partition 0.
+trap-topic-config = It belongs in the second argument, the topic's settings.
+trap-partition-key = A `partition_key` is hashed in place of the key.
 agrees-by-chance = Only by chance here:
 
 ## Your keys
 
 keys-intro = See how your real keys would fall on a topic. They are read in this browser, and never leave it.
-paste-keys = Paste keys here, or drop a file on this page
+paste-keys = Paste keys here, or drop files on this page
 analyse = Analyse
 choose-file = Choose a file
 try-sample = Try a sample
 pasted = Pasted keys
 sample-name = Surnames, in thousands (approximate)
-key-formats = One key a line, a table with keys and counts, or the output of `uniq -c`, `kcat -J` or `kafka-console-consumer` with `print.key=true`. Up to 1 GiB.
+key-formats = A list of keys, a table, JSON, or what `kafka-console-consumer`, kcat, rpk, psql, mysql, sqlite or `uniq -c` printed. Up to 1 GiB.
+key-pairs = To learn which client wrote a topic, give each key with the partition where you found it, such as under the heading `key,partition`.
 encoding = Encoding
 layout = Layout
 format-lines = One key a line
-format-table = Table
+format-table = CSV table
 format-uniq-c = uniq -c
-format-console = Console consumer
-format-kcat = kcat -J
-skip-rows = Rows to skip
+format-console = Key, separator, value
+format-json = JSON
+format-sql = SQL table
+format-labelled = “Key: …” lines
+read-as-lines = one key a line
+read-as-table = a table
+read-as-console = a consumer's output
+read-as-json = JSON
+read-as-sql = an SQL table
+read-as-uniq-c = counts from `uniq -c`
+read-as-labelled = “Key: …” lines
+read-as-offsets = Offsets from `kafka-get-offsets`. They hold no keys.
+account = { $lines } and { $count } { $count ->
+        [1] record
+       *[other] records
+    }, read as { $format }.
+account-lines = { $count } { $count ->
+        [1] line
+       *[other] lines
+    }
+account-records = { $count } { $count ->
+        [1] record
+       *[other] records
+    }
+first-keys = First keys:
+first-is-heading = The first line is a heading
+counted-by = Column { $column } says how many records each of the { $count } rows stands for.
+lines-skipped = { $count ->
+        [1] Skipped line { $line }, { $why }.
+       *[other] Skipped { $count } lines, each { $why }. The first is line { $line }.
+    }
+skipped-as-prompt = a prompt or command
+skipped-as-notice = a notice from the tool
+skipped-as-log = a log line
+skipped-as-footer = the tool's footer
+skipped-as-title = a title
+skipped-as-heading = the heading
+skipped-as-rule = a ruled line
+skipped-as-empty = an empty line
+skipped-as-rest = the rest of a record
+skipped-as-total = a total
+do-not-skip = Do not skip
+taken-as-null = { $text } was taken as no key, in { $count } { $count ->
+        [1] record
+       *[other] records
+    }.
+taken-as-text = { $text } was hashed as a key, in { $count } { $count ->
+        [1] record
+       *[other] records
+    }.
+you-said = You chose “{ $answer }”.
+multiline-caveat = A value's later line that holds a separator looks like a record. To be sure, dump with `print.value=false` or `print.offset=true`.
+change-reading = Change how it is read
+key-is-in = The key is in { $name }
+offsets-lead = In { $topic }, partition { $partition } has taken most: { $ratio } the mean.
+offsets-none = Every offset of { $topic } is 0.
+offsets-figures = Offsets in all: { $count }. Partitions: { $partitions }. At offset 0: { $empty }.
+offsets-hint = An end offset counts all that was ever written, with deleted records and transaction markers. To see which keys cause a skew, paste keys.
+skip-rows = Title lines to skip
 separator = Separator
+own-separator = Another separator
 separator-comma = Comma
 separator-semicolon = Semicolon
 separator-tab = Tab
 separator-bar = Vertical bar
 separator-colon = Colon
 separator-space = Space
-key-column = Key column
 count-column = Count column
+partition-column = Partition column
 column = Column { $number }
-one-record-each = None
-has-nulls = Some keys are null
-null-marker = Null marker
+one-record-each = Each row is one record
 preview-title = Preview
-confirm-layout = The preview is right
 reading = Reading the file
 analysing = Analysing
 read-again = Read it again
 grown-to = Growing to
+error-shrink = A topic can only grow. Give a count above { $partitions }.
+lead-keys = Partition { $partition } is the busiest, at { $ratio } the mean, because of { $keys }, { $count ->
+        [1] which has
+       *[other] which together have
+    } { $share } of all records.
+lead-many = Partition { $partition } is the busiest, at { $ratio } the mean. No few keys cause that: { $count } of them happen to land there.
+lead-even = The load is even. Partition { $partition } is the busiest, at only { $ratio } the mean.
+lead-unhashed = No record here is hashed, so no key makes a partition busy.
+lead-ignored = This client ignores keys. The load is even, but no key keeps its order.
+comma = {", "}
+remark-asked = { $count } { $count ->
+        [1] partition
+       *[other] partitions
+    }, { $client }, serializer { $serializer }. Grey is all other keys, and the line is the mean.
 other-client = Against client
 figure-records = { $count ->
         [one] record
@@ -1260,48 +1356,115 @@ figure-nulls = null { $count ->
         [one] key
        *[other] keys
     }
-remark-nulls = Null keys are not hashed, so they are left out of the bars.
-remark-null-text = The text `null` was counted as a key. If it means no key, tick “Some keys are null”.
+remark-nulls = { $count } { $count ->
+        [1] record is
+       *[other] records are
+    } not hashed, for lack of a key, and drawn spread evenly, as in the long run. Among the others alone, the busiest has { $ratio } the mean.
 remark-padded = { $count ->
         [one] 1 key begins or ends
        *[other] { $count } keys begin or end
     } with white space. Clients hash that too.
-remark-busiest = The bars show the { $count } busiest partitions.
+remark-busiest = Each bar is the busiest of { $count } neighbouring partitions.
 drive-playground = Run in the Playground
+drive-with-plan = Run it with the plan
 export-csv = Save as CSV
 hottest = Hottest keys
 by-count = Busiest ÷ mean, by partition count
 what-if = What would change
-report-moved = Going from { $from } to { $to } { $to ->
-        [one] partition
-       *[other] partitions
-    } moves { $keys } of the keys, which carry { $records } of the records.
-report-disagree = { $client } and { $other } disagree on { $keys } of the keys, which carry { $records } of the records.
+report-moved = Growing from { $from } to { $to } partitions moves { $share }
+report-disagree = { $client } and { $other } disagree on { $share }
+key-share = { $count } of { $total } keys ({ $key_share }), which carry { $records } ({ $record_share }).
+origin-title = Which client wrote this?
+origin-one = On { $partitions } partitions, each of these puts { $count ->
+        [1] the key where it was
+       *[other] all { $count } keys where they were
+    } found.
+origin-unsure = With only { $count } { $count ->
+        [1] key
+       *[other] keys
+    }, that may be chance. Give more to be sure.
+origin-two = Two producers disagree. On { $partitions } partitions, it takes both to explain every record.
+origin-share = { $count } { $count ->
+        [1] record fits
+       *[other] records fit
+    }:
+origin-grew = The topic seems to have grown from { $from } to { $partitions } partitions. Then each of these explains every record.
+origin-ignored = The key does not decide: { $key } was found in { $count } partitions.
+origin-ignored-hint = kafka-go's default writer, `RoundRobinPartitioner` and `partitioner.ignore.keys=true` all ignore the key. So may code that names the partition. Several producers with different rules look the same.
+origin-unknown = No known client explains where these keys were found, on { $partitions } partitions.
+origin-closest = These explain all but { $count } { $count ->
+        [1] record
+       *[other] records
+    }:
+origin-unknown-hint = Check the partition count. Other causes: a custom partitioner, code that names the partition, a key that is not printed as its bytes, or an ignored key, which shows only when one key repeats.
+with-serializer = with the serializer { $serializer }
+origin-differs = The report above assumes something else.
+origin-adopt = Use what the dump shows
+origin-not-as-found = The chart above shows where the chosen client would put these keys, not where they were found.
 keys-file-too-large = The file is over the limit of 1 GiB, or more than this browser has memory for.
 keys-too-many-keys = The file has more than { $limit } distinct keys, which is the limit.
-keys-undecodable = The file is not valid { $encoding } text. Choose its encoding (Excel in China saves GB18030, in Taiwan Big5), or save it as CSV first.
+keys-undecodable = The key on line { $line } is not valid UTF-8, or not text in the encoding that you chose. Choose the file's encoding (Excel in China saves GB18030, in Taiwan Big5), or save it as CSV first. Binary keys have to be given as hex.
 keys-unknown-encoding = “{ $encoding }” is not a known encoding. Try utf-8, gb18030 or big5.
 keys-unreadable = The file could not be read. It may have been changed or moved; choose it again.
-keys-binary = The file holds NUL characters, so it is binary or in another encoding. If it is UTF-16, choose that encoding.
+keys-binary = The key on line { $line } holds NUL characters, so it is binary or in another encoding. If the file is UTF-16, choose that. Print number keys with `key.deserializer`, and other binary keys as hex.
 keys-empty = There are no keys here.
-keys-line-too-long = Line { $line } does not end within 32 MiB. A quote may be left open.
+keys-line-too-long = The line or value that begins on line { $line } does not end within 32 MiB.
 keys-key-too-long = The key on line { $line } is over the limit of 64 KiB.
-keys-bad-count = Line { $line }: “{ $text }” is not a whole count. Fix it, or change the count column or the rows to skip.
-keys-missing-column = Line { $line } has no column { $column }. Check the separator; a value with a line break also causes this.
+keys-bad-count = Line { $line }: “{ $text }” is not a whole count. Fix it, or change the count column.
+keys-missing-column = Line { $line } has no whole column { $column }. Check the separator. A key with a line break also causes this, and can be given as JSON or CSV.
 keys-extra-column = Line { $line } has more columns than the rows above it. A key that holds the separator needs quotes.
-keys-not-kcat = Line { $line } is not a `kcat -J` record with a text or null `key`.
+keys-bad-partition = Line { $line }: “{ $text }” is not a partition's number. Fix it, or set the partition column to none.
+keys-key-has-line-break = Line { $line } begins no record, so the key before it holds a line break. `kcat -J` prints such keys whole.
+keys-open-quote = The quote that opens on line { $line } is never closed.
+keys-wrapped-rows = Line { $line } comes after the table's end: either cells were wrapped, or a second table follows. Give one table, as CSV or JSON.
+keys-not-json = The JSON breaks off, or is not valid, on line { $line }.
+keys-nested = The key on line { $line } is a JSON object or list, whose bytes in Kafka cannot be known from this. Print keys as text.
+keys-describe = This is the output of a describe command. It tells of a group or a topic, and holds no keys.
+keys-offsets = This is the output of `kafka-get-offsets`. It holds offsets, and no keys.
 keys-no-separator = This layout needs a separator of one character.
 keys-bad-key = The key “{ $text }” is not a valid { $serializer }.
 keys-bad-partitions = The number of partitions must be a whole number from 1 to { $limit }.
 keys-unsure = The file can be read in more than one way. { $doubt }
-doubt-which-column = It is not clear which column holds the key. Choose it, or head it `key`.
-doubt-separator-in-keys = “{ $separator }” may separate columns, or be part of every key. Choose the layout, or add a header with `key`.
-doubt-count-or-value = Column { $column } may hold counts, or other numbers. Choose the count column, or head it `count`.
-doubt-count-or-key = The number that starts each line may be a count from `uniq -c`, or part of the key. Choose the layout.
-doubt-title = “{ $text }” may be a title, or a key. Set the rows to skip, or remove it.
-doubt-quotes = The quotes may be part of the keys (one key a line), or only wrap them (table). Choose the layout.
-doubt-spaces = Most keys begin or end with white space, which would be hashed too. Confirm that it is meant, or remove it.
-doubt-json = This looks like one JSON document. Give one key, or one `kcat -J` record, a line.
+doubt-which-column = Which column holds the key? Click it.
+doubt-title = Is “{ $text }” a title or heading, or already a record?
+doubt-numbers = What are the numbers in column { $column }?
+doubt-null = The key on line { $line } is “{ $text }”. Does that mean no key?
+doubt-footer = The tool says that it printed { $said }, but { $count } were read. Lines may be missing, or a value's line break may look like a new record.
+doubt-quirk = { $quirk ->
+        [multiline] Line { $line }, “{ $text }”, does not look like a key and a value. Is it the rest of a value with line breaks?
+        [look-alike] Line { $line }, “{ $text }”, may be the rest of a value, or a record of its own. Which is it?
+        [separator-in-key] On line { $line }, “{ $text }”, JSON follows a later separator. Where does the key end?
+        [quotes] Line { $line } has quotes: { $text }. Do they only wrap a cell, or are they part of the text?
+        [trim] Most keys begin or end with white space, such as “{ $text }”. Is it part of them?
+       *[totals] Is line { $line }, “{ $text }”, a total of other rows?
+    }
+answer-column = The column with “{ $example }”
+answer-whole-line = Each whole line is a key
+answer-counts = Counts of records
+answer-partitions = Partitions where the keys were found
+answer-neither = Something else
+answer-title = A title or heading
+answer-no-title = A record
+answer-null = It means no key
+answer-text = It is a key like any other
+answer-multiline-true = Values span lines
+answer-multiline-false = Each line is a record
+answer-look-alike-true = Such lines are the rest of a value
+answer-look-alike-false = Such lines are records
+answer-separator-in-key-true = The key runs up to the JSON
+answer-separator-in-key-false = The key ends at the first separator
+answer-quotes-true = Quotes wrap cells
+answer-quotes-false = Quotes are part of the text
+answer-trim-true = Remove white space
+answer-trim-false = Keep white space
+answer-totals-true = Skip totals
+answer-totals-false = Count it as a key
+answer-empty-lines-true = Empty lines are records
+answer-empty-lines-false = Skip empty lines
+answer-chatter-true = Skip prompts, notices and log lines
+answer-chatter-false = Prompts, notices and log lines are records
+answer-partial-true = Use what was read
+answer-partial-false = Check the footer
 
 ## The event log
 
@@ -1428,7 +1591,7 @@ name-bad-character = Kafka allows only ASCII letters, digits, `.`, `_` and `-`, 
 serializer-not-int = An int key is a whole number from −2147483648 to 2147483647.
 serializer-not-long = A long key is a whole number that fits 64 bits.
 serializer-not-uuid = A uuid key looks like 123e4567-e89b-12d3-a456-426614174000.
-serializer-not-hex = A hex key is pairs of the digits 0–9 and a–f.
+serializer-not-hex = A hex key is pairs of the digits 0–9 and a–f. It may be spaced, or begin with `0x` or `\x`.
 serializer-too-long = The key has { $bytes } bytes, over the limit of 64 KiB.
 category-missing-partition = It names partition { $partition }, but the topic's last is { $last }.
 category-empty-row = Row { $row } needs both keys and partitions.
@@ -1508,6 +1671,9 @@ error-partition-name = “{ $text }” is not a partition. Write the topic and t
 error-topic-line = “{ $text }” needs a topic name and a partition count, as in orders 6.
 error-argument = Bad argument: { $detail }
 error-api-key = `key` must be a string, a safe integer, a BigInt or null.
+error-api-records = `records` must be a list of keys with their partitions.
+error-api-partition = A record is in partition { $partition }, but `partitions` is { $partitions }.
+error-api-answer = For “{ $answer }”, pass layout: { $layout }.
 error-api-seconds = `seconds` must be a whole number from 0 to { $limit }.
 error-api-blob = The first argument must be a Blob or a File.
 

@@ -134,7 +134,7 @@ qr-too-long = 内容太长，无法生成二维码。请复制链接再发送。
 share-making = 正在生成链接……
 share-offline = 离线版的链接只是本机路径。请保存为文件再发给别人。
 share-too-long = 这次运行太长，放不进链接。请保存为文件再发给别人。
-share-imported = 这次运行包含从你的文件导入的 key，拿到链接或文件的人都能看到。
+share-imported = 这次运行包含你自己带来的 key，拿到链接或文件的人都能看到。
 
 ## The clock
 
@@ -192,6 +192,16 @@ more = 更多
 explicit-partition = 指定分区（可选）
 timestamp = 时间戳，毫秒（可选）
 serializer = 序列化器
+schema-id = Schema ID
+serializer-name-string = string
+serializer-name-int = int
+serializer-name-long = long
+serializer-name-uuid = uuid
+serializer-name-hex = hex
+serializer-name-json = JSON
+serializer-name-json-ascii = JSON（按 Python 的方式转义）
+serializer-name-avro-string = Avro 字符串
+serializer-name-avro-long = Avro int 或 long
 need-producer = 请先在总览中添加一个生产者。
 need-topic = 请先在总览中添加一个主题。
 producer = 生产者
@@ -205,16 +215,19 @@ java-model = 切换客户端只改变路由。批次、重试和超时仍按 Jav
 producer-settings = 生产者配置
 idempotence-off = 幂等已关闭：它要求 `acks=all` 且允许重试。
 client-java = Java
-client-librdkafka = librdkafka（C、Python、.NET）
+client-librdkafka = librdkafka（confluent-kafka）
 client-librdkafka-murmur2 = librdkafka，murmur2_random
 client-librdkafka-fnv1a = librdkafka，fnv1a_random
-client-kafka-python = kafka-python
+client-kafka-python = kafka-python、aiokafka
 client-kafkajs = KafkaJS
 client-kafkajs-legacy = KafkaJS 2.0 之前
 client-sarama = Sarama（Go）
 client-sarama-reference = Sarama，reference hash
+client-kafka-go = kafka-go
 client-kafka-go-hash = kafka-go，Hash balancer
 client-franz-go = franz-go
+client-ruby-kafka = ruby-kafka
+client-murmur2-unsigned = murmur2（无符号）
 partitioner-default = Java 默认
 partitioner-default-2-4 = Java 默认（2.4–3.2）
 partitioner-default-2-3 = Java 默认（2.3 及以前）
@@ -231,6 +244,7 @@ row-partitions = 第 { $row } 行的分区
 pool-partitions = 其余 key 的分区
 other-keys = 其余 key，按哈希
 categories-hint = 用逗号分隔。填多个分区（如 0-3）会拆分这个 key。
+spreads-nulls = 无 key 的消息轮流使用所有分区
 working-hash = { $function } 哈希
 working-hash-unsigned = { $function }，去掉符号
 working-modulo = 除以 { $partitions } 取余数
@@ -531,7 +545,9 @@ route-hash = 只要分区数不变，同一个 key 总是进入同一个分区�
 route-explicit = 消息自己指定了分区，优先于任何分区器和 key。
 route-listed = 归类表中列出了这个 key。自定义分区器优先于 key 的哈希。
 route-split = 归类表拆分了这个 key：消息轮流进入多个分区，不再保序。
-route-pooled = 归类表中没有这个 key，因此进入公共池：哈希值对池的大小取模；无 key 时轮流分配。
+route-pooled = 归类表中没有这个 key，因此进入公共池：哈希值对池的大小取模。无 key 的消息轮流分配。
+route-no-balancer = 没有设置 `Balancer` 的 kafka-go `Writer` 不看 key。
+route-json-null = JSON 库会把空 key 写成 `null` 这四个字节，像普通 key 一样参与哈希。Spring 和 Confluent 的 JSON 序列化器则保持为空。
 route-key-ignored = key 会被保存，但当前分区器不使用它。
 route-empty-as-null = librdkafka 默认把空字符串 key 当作没有 key。
 route-empty-key = 空字符串也是 key。要发送没有 key 的消息，请勾选“无 key”。
@@ -821,10 +837,13 @@ busiest-over-mean = 最忙 ÷ 平均
 empty-partitions = { $count ->
        *[other] 个空分区
     }
-bar-title = 分区 { $partition }：占负载的 { $share }，来自 { $count } 个 key：{ $keys }
+bar-title = 分区 { $partition }：占负载的 { $share }{ $count ->
+        [0] {""}
+       *[other] ，来自 { $count } 个 key：{ $keys }
+    }
 skew-label = 各分区的负载。最忙的是平均值的 { $ratio }，有 { $count } 个是空的。
 skew-empty = 发送消息或开启流量后，这里会显示负载分布。
-skew-by-weight = { $topic }，按流量的权重计算；虚线是平均值。
+skew-by-weight = { $topic } 的长期预期负载。灰色是其余的 key，虚线是平均值。
 skew-observed = { $topic }，按日志中的消息计算；虚线是平均值。
 collisions = 落在一起的 key：{ $list }
 collision = { $keys } 同在分区 { $partition }
@@ -858,7 +877,8 @@ head-leader = Leader
 head-records = 消息数
 head-newest = 最新的 key
 head-share = 占比
-head-client = 客户端
+head-library = 客户端库
+head-when = 适用情况
 head-rule = 哈希 · 符号处理
 head-remedy = 如何与 Java 一致
 head-open = 实验台
@@ -1060,7 +1080,7 @@ compare-protocols = 再均衡协议
 compare-clients = 客户端
 compare-intro-assignors = 同一个消费组在各种分配策略下的结果。让成员加入或离开，看看各自移动了什么。
 compare-intro-protocols = 同一个变化（发生在第 5 秒）在三种协议下的表现，均使用各自的粘性分配策略。
-compare-intro-clients = 同一个 key 在各客户端分区器下的结果。
+compare-intro-clients = 同一个 key 在各个客户端库下会进哪个分区。
 compare-empty = 至少需要一个成员才能对比。
 compare-topics = 主题：每行一个名称和分区数
 compare-members = 成员：每行一个
@@ -1092,45 +1112,105 @@ rebalancing-kip-848 = KIP-848
 protocols-legend = 斜纹表示无人读取。Eager 的暂停时长取决于最慢的成员多久调用一次 `poll()`，不妨换个间隔试试。滚动重启只涉及前 { $most } 个成员。
 not-hashed = 不做哈希
 agrees = 始终一致
+find-library = 查找你的客户端库
+no-library = 这里没有名为“{ $query }”的库。基于 librdkafka 的库通常沿用它的默认规则。
+when-default = 默认
+when-formerly = 仅 { $versions } 版本默认
+when-set = 设置了 { $setting }
+ignores-key = 不看 key
+trap-partition-any = 不写 `Partition: kafka.PartitionAny`，所有消息都会进分区 0。
+trap-topic-config = 须写在第二个参数（主题配置）里。
+trap-partition-key = 如果给了 `partition_key`，参与哈希的是它而不是 key。
 agrees-by-chance = 此处只是巧合：
 
 ## Your keys
 
 keys-intro = 看看你的真实 key 会如何分布到主题上。数据只在浏览器中读取，不会离开本机。
-paste-keys = 在此粘贴 key，或把文件拖到本页
+paste-keys = 在此粘贴 key，或把文件拖到页面上
 analyse = 分析
 choose-file = 选择文件
 try-sample = 试用样例
 pasted = 粘贴的 key
 sample-name = 姓氏人数（千人，近似值）
-key-formats = 支持每行一个 key、带计数的表格，以及 `uniq -c`、`kcat -J`、`kafka-console-consumer`（`print.key=true`）的输出。最大 1 GiB。
+key-formats = 可以是 key 列表、表格、JSON，或 `kafka-console-consumer`、kcat、rpk、psql、mysql、sqlite、`uniq -c` 的输出。最大 1 GiB。
+key-pairs = 想知道主题是哪个客户端写的，请同时给出每个 key 所在的分区，例如使用表头 `key,partition`。
 encoding = 编码
 layout = 格式
 format-lines = 每行一个 key
-format-table = 表格
+format-table = CSV 表格
 format-uniq-c = uniq -c
-format-console = 控制台消费者
-format-kcat = kcat -J
-skip-rows = 跳过的行数
+format-console = key、分隔符、value
+format-json = JSON
+format-sql = SQL 表格
+format-labelled = “Key: …” 行
+read-as-lines = 每行一个 key
+read-as-table = 表格
+read-as-console = 消费者的输出
+read-as-json = JSON
+read-as-sql = SQL 表格
+read-as-uniq-c = `uniq -c` 的计数
+read-as-labelled = “Key: …” 行
+read-as-offsets = `kafka-get-offsets` 输出的位移，其中没有 key。
+account = { $lines }，{ $count } 条消息。读取方式：{ $format }。
+account-lines = { $count } 行
+account-records = { $count } 条消息
+first-keys = 开头的 key：
+first-is-heading = 第一行是表头
+counted-by = 共 { $count } 行数据，第 { $column } 列是每行代表的消息数。
+lines-skipped = { $count ->
+        [1] 跳过第 { $line } 行：{ $why }。
+       *[other] 跳过 { $count } 行：{ $why }。最早是第 { $line } 行。
+    }
+skipped-as-prompt = 提示符或命令
+skipped-as-notice = 工具的提示
+skipped-as-log = 日志
+skipped-as-footer = 工具的结尾统计
+skipped-as-title = 标题
+skipped-as-heading = 表头
+skipped-as-rule = 表格线
+skipped-as-empty = 空行
+skipped-as-rest = 上一条消息的后续内容
+skipped-as-total = 合计
+do-not-skip = 不要跳过
+taken-as-null = { $text } 被当作没有 key，共 { $count } 条。
+taken-as-text = { $text } 被当作 key 参与哈希，共 { $count } 条。
+you-said = 你选择了“{ $answer }”。
+multiline-caveat = value 的后续行如果含有分隔符，看起来就像一条消息。要确保无误，请用 `print.value=false` 或 `print.offset=true` 重新导出。
+change-reading = 更改读取方式
+key-is-in = key 在“{ $name }”这一列
+offsets-lead = { $topic } 中分区 { $partition } 写入最多，是平均值的 { $ratio }。
+offsets-none = { $topic } 的位移全是 0。
+offsets-figures = 位移合计 { $count }；分区 { $partitions } 个，其中 { $empty } 个位移为 0。
+offsets-hint = 末尾位移统计的是写入过的全部内容，包括已删除的消息和事务标记。要知道是哪些 key 造成倾斜，请粘贴 key。
+skip-rows = 跳过的标题行数
 separator = 分隔符
+own-separator = 其他分隔符
 separator-comma = 逗号
 separator-semicolon = 分号
 separator-tab = 制表符
 separator-bar = 竖线
 separator-colon = 冒号
 separator-space = 空格
-key-column = Key 所在列
 count-column = 计数所在列
+partition-column = 分区列
 column = 第 { $number } 列
-one-record-each = 无
-has-nulls = 含 null key
-null-marker = null 标记
+one-record-each = 每行只算一条
 preview-title = 预览
-confirm-layout = 预览无误
 reading = 正在读取文件
 analysing = 正在分析
 read-again = 重新读取
 grown-to = 扩容到
+error-shrink = 主题的分区只能增加。请填一个大于 { $partitions } 的数。
+lead-keys = 分区 { $partition } 最忙，是平均值的 { $ratio }，原因是 { $keys }{ $count ->
+        [1] ，它占
+       *[other] ，它们合计占
+    }全部消息的 { $share }。
+lead-many = 分区 { $partition } 最忙，是平均值的 { $ratio }。这不是少数几个 key 造成的：恰好有 { $count } 个 key 落在那里。
+lead-even = 负载是均匀的。分区 { $partition } 最忙，也只有平均值的 { $ratio }。
+lead-unhashed = 这些消息都不参与哈希，所以没有哪个 key 会让分区变忙。
+lead-ignored = 这个客户端不看 key。负载是均匀的，但任何 key 都不再有序。
+comma = 、
+remark-asked = { $count } 个分区，{ $client }，序列化器 { $serializer }。灰色是其余的 key，虚线是平均值。
 other-client = 对比客户端
 figure-records = { $count ->
        *[other] 条消息
@@ -1141,42 +1221,97 @@ figure-distinct = { $count ->
 figure-nulls = { $count ->
        *[other] 个空 key
     }
-remark-nulls = null key 不做哈希，因此不计入柱状图。
-remark-null-text = 文本 `null` 被当作了 key。如果它表示没有 key，请勾选“含 null key”。
+remark-nulls = 有 { $count } 条消息没有 key，不参与哈希，图中按长期情况均匀分布。只看其余消息，最忙的分区是平均值的 { $ratio }。
 remark-padded = 有 { $count } 个 key 以空白开头或结尾，客户端会把空白一起哈希。
-remark-busiest = 柱状图只显示最忙的 { $count } 个分区。
+remark-busiest = 每根柱子是相邻 { $count } 个分区中最忙的一个。
 drive-playground = 在实验台中运行
+drive-with-plan = 按此方案运行
 export-csv = 导出 CSV
 hottest = 最热的 key
 by-count = 不同分区数下的最忙 ÷ 平均
 what-if = 会有什么变化
-report-moved = 从 { $from } 个分区变为 { $to } 个，{ $keys } 的 key 会换分区，涉及 { $records } 的消息。
-report-disagree = { $client } 与 { $other } 对 { $keys } 的 key 给出不同的分区，涉及 { $records } 的消息。
+report-moved = 从 { $from } 个分区增加到 { $to } 个，会迁移 { $share }
+report-disagree = { $client } 与 { $other } 的结果不一致的有 { $share }
+key-share = { $count } 个 key（共 { $total } 个，占 { $key_share }），涉及 { $records }（{ $record_share }）。
+origin-title = 这是哪个客户端写的？
+origin-one = 分区数为 { $partitions } 时，下面每一种都能解释全部 { $count } 个 key 所在的分区。
+origin-unsure = 只有 { $count } 个 key，可能只是巧合。多给一些才能确定。
+origin-two = 有两个生产者的规则不一致。分区数为 { $partitions } 时，两者合起来才能解释所有消息。
+origin-share = { $count } 条消息符合：
+origin-grew = 这个主题似乎从 { $from } 个分区扩到了 { $partitions } 个。这样的话，下面每一种都能解释所有消息。
+origin-ignored = 分区不由 key 决定：{ $key } 出现在 { $count } 个分区里。
+origin-ignored-hint = kafka-go 的默认 Writer、`RoundRobinPartitioner` 和 `partitioner.ignore.keys=true` 都不看 key，直接指定分区的代码也可能如此。多个规则不同的生产者同时写入，看起来也是这样。
+origin-unknown = 分区数为 { $partitions } 时，没有哪个已知的客户端能解释这些 key 所在的分区。
+origin-closest = 除了 { $count } 条消息，其余都符合：
+origin-unknown-hint = 请先核对分区数。其他可能：自定义分区器、代码直接指定了分区、打印出的 key 与实际字节不同，或者 key 被忽略（只有同一个 key 重复出现时才看得出来）。
+with-serializer = 序列化器为 { $serializer }
+origin-differs = 上面的报告用的是另一套设置。
+origin-adopt = 改用这里发现的设置
+origin-not-as-found = 上图显示的是所选客户端会把这些 key 放到哪里，而不是它们实际所在的分区。
 keys-file-too-large = 文件超过了 1 GiB 的上限，或超出了浏览器可用的内存。
 keys-too-many-keys = 文件中不同的 key 超过了 { $limit } 个的上限。
-keys-undecodable = 文件不是有效的 { $encoding } 文本。请选择它的编码（简体中文版 Excel 用 GB18030，繁体用 Big5），或先另存为 CSV。
+keys-undecodable = 第 { $line } 行的 key 不是有效的 UTF-8，或不符合所选的编码。请选择文件的编码（中国大陆的 Excel 存为 GB18030，台湾为 Big5），或先另存为 CSV。二进制的 key 须以十六进制给出。
 keys-unknown-encoding = “{ $encoding }”不是已知的编码。可试试 utf-8、gb18030 或 big5。
 keys-unreadable = 无法读取文件，它可能已被修改或移动。请重新选择。
-keys-binary = 文件中含有 NUL 字符，可能是二进制文件或编码不对。如果是 UTF-16，请选择该编码。
+keys-binary = 第 { $line } 行的 key 含有 NUL 字符，说明它是二进制的，或用了别的编码。如果文件是 UTF-16，请选择该编码。数字 key 请用 `key.deserializer` 打印，其他二进制 key 请用十六进制。
 keys-empty = 没有找到任何 key。
-keys-line-too-long = 第 { $line } 行在 32 MiB 内没有结束，可能有引号未闭合。
+keys-line-too-long = 从第 { $line } 行开始的内容超过 32 MiB 仍未结束。
 keys-key-too-long = 第 { $line } 行的 key 超过了 64 KiB 的上限。
-keys-bad-count = 第 { $line } 行：“{ $text }”不是整数计数。请修正它，或更改计数列、跳过的行数。
-keys-missing-column = 第 { $line } 行没有第 { $column } 列。请检查分隔符；value 中含有换行也会导致这个问题。
+keys-bad-count = 第 { $line } 行：“{ $text }”不是整数计数。请修正，或更改计数列。
+keys-missing-column = 第 { $line } 行没有完整的第 { $column } 列。请检查分隔符。key 中有换行也会这样，这种 key 请用 JSON 或 CSV 给出。
 keys-extra-column = 第 { $line } 行的列数比前面的行多。含有分隔符的 key 需要加引号。
-keys-not-kcat = 第 { $line } 行不是 `kcat -J` 记录（`key` 须为文本或 null）。
+keys-bad-partition = 第 { $line } 行：“{ $text }”不是分区编号。请修正，或把分区列设为“无”。
+keys-key-has-line-break = 第 { $line } 行不是一条消息的开头，说明上一个 key 中有换行。`kcat -J` 能完整打印这种 key。
+keys-open-quote = 第 { $line } 行的引号没有闭合。
+keys-wrapped-rows = 第 { $line } 行位于表格结束之后：可能是单元格被折行，或后面还有一张表。请只给一张表，最好是 CSV 或 JSON。
+keys-not-json = JSON 在第 { $line } 行中断或有误。
+keys-nested = 第 { $line } 行的 key 是 JSON 对象或列表，无法由此得知它在 Kafka 中的字节。请把 key 打印为文本。
+keys-describe = 这是 describe 命令的输出，描述的是消费组或主题，其中没有 key。
+keys-offsets = 这是 `kafka-get-offsets` 的输出，其中只有位移，没有 key。
 keys-no-separator = 该格式需要一个单字符的分隔符。
 keys-bad-key = key“{ $text }”不是有效的 { $serializer }。
 keys-bad-partitions = 分区数（partitions）必须是 1 到 { $limit } 之间的整数。
 keys-unsure = 该文件有不止一种读法。{ $doubt }
-doubt-which-column = 无法确定哪一列是 key。请选择该列，或把表头写成 `key`。
-doubt-separator-in-keys = “{ $separator }”可能是分隔符，也可能是 key 的一部分。请选择格式，或加上含 `key` 的表头。
-doubt-count-or-value = 第 { $column } 列可能是计数，也可能是其他数字。请选择计数列，或把表头写成 `count`。
-doubt-count-or-key = 每行开头的数字可能是 `uniq -c` 的计数，也可能是 key 的一部分。请选择格式。
-doubt-title = “{ $text }”可能是标题，也可能是 key。请设置跳过的行数，或删掉它。
-doubt-quotes = 引号可能是 key 的一部分（每行一个 key），也可能只是包裹（表格）。请选择格式。
-doubt-spaces = 大多数 key 的首尾带有空白，空白也会参与哈希。请确认是否有意如此，或删掉空白。
-doubt-json = 这看起来是一整个 JSON 文档。请每行提供一个 key 或一条 `kcat -J` 记录。
+doubt-which-column = key 在哪一列？请点击它。
+doubt-title = “{ $text }”是标题或表头，还是已经是一条消息？
+doubt-numbers = 第 { $column } 列的数字是什么？
+doubt-null = 第 { $line } 行的 key 是“{ $text }”。它表示没有 key 吗？
+doubt-footer = 工具说它输出了 { $said } 条，但读到的是 { $count } 条。可能缺了一些行，或者 value 里的换行被当成了新消息。
+doubt-quirk = { $quirk ->
+        [multiline] 第 { $line } 行“{ $text }”不像是 key 加 value。它是某个多行 value 的后续内容吗？
+        [look-alike] 第 { $line } 行“{ $text }”可能是 value 的后续内容，也可能是一条独立的消息。是哪一种？
+        [separator-in-key] 第 { $line } 行“{ $text }”中，JSON 跟在靠后的分隔符之后。key 到哪里结束？
+        [quotes] 第 { $line } 行有引号：{ $text }。引号只是包住单元格，还是文本的一部分？
+        [trim] 多数 key 的开头或结尾有空白，例如“{ $text }”。空白是 key 的一部分吗？
+       *[totals] 第 { $line } 行“{ $text }”是其他行的合计吗？
+    }
+answer-column = 含“{ $example }”的一列
+answer-whole-line = 每一整行就是一个 key
+answer-counts = 消息条数
+answer-partitions = key 所在的分区
+answer-neither = 其他数字
+answer-title = 标题或表头
+answer-no-title = 一条消息
+answer-null = 表示没有 key
+answer-text = 是普通的 key
+answer-multiline-true = value 会跨行
+answer-multiline-false = 每行都是一条消息
+answer-look-alike-true = 这样的行是 value 的后续内容
+answer-look-alike-false = 这样的行是独立的消息
+answer-separator-in-key-true = key 一直到 JSON 之前
+answer-separator-in-key-false = key 到第一个分隔符为止
+answer-quotes-true = 引号只是包住单元格
+answer-quotes-false = 引号是文本的一部分
+answer-trim-true = 去掉空白
+answer-trim-false = 保留空白
+answer-totals-true = 跳过合计行
+answer-totals-false = 算作 key
+answer-empty-lines-true = 空行也是消息
+answer-empty-lines-false = 跳过空行
+answer-chatter-true = 跳过提示符、提示和日志
+answer-chatter-false = 提示符、提示和日志也算消息
+answer-partial-true = 按读到的算
+answer-partial-false = 核对结尾统计
 
 ## The event log
 
@@ -1297,7 +1432,7 @@ name-bad-character = Kafka 只允许 ASCII 字母、数字、`.`、`_` 和 `-`�
 serializer-not-int = int 类型的 key 须为 −2147483648 到 2147483647 之间的整数。
 serializer-not-long = long 类型的 key 须为 64 位以内的整数。
 serializer-not-uuid = uuid 类型的 key 形如 123e4567-e89b-12d3-a456-426614174000。
-serializer-not-hex = hex 类型的 key 须由成对的 0–9、a–f 组成。
+serializer-not-hex = hex key 由成对的 0–9、a–f 组成，可以带空格，或以 `0x`、`\x` 开头。
 serializer-too-long = key 有 { $bytes } 字节，超过了 64 KiB 的上限。
 category-missing-partition = 表中用到了分区 { $partition }，但主题最大的分区号是 { $last }。
 category-empty-row = 第 { $row } 行需要同时填写 key 和分区。
@@ -1377,6 +1512,9 @@ error-partition-name = “{ $text }”不是分区。请写成主题加分区号
 error-topic-line = “{ $text }”须为主题名和分区数，例如 orders 6。
 error-argument = 参数有误：{ $detail }
 error-api-key = `key` 须为字符串、安全整数、BigInt 或 null。
+error-api-records = `records` 须为由 key 及其分区组成的列表。
+error-api-partition = 有一条消息位于分区 { $partition }，但 `partitions` 是 { $partitions }。
+error-api-answer = 如果是“{ $answer }”，请传入 layout: { $layout }。
 error-api-seconds = `seconds` 须为 0 到 { $limit } 之间的整数。
 error-api-blob = 第一个参数须为 Blob 或 File。
 

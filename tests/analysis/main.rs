@@ -2,4 +2,6 @@
 
 mod exports;
 mod key_files;
+mod key_properties;
+mod origins;
 mod planning;

@@ -1,10 +1,11 @@
 use partition_lab::analysis::compare::{Change, Rebalancing, end_of, outcome, request_of, scenario};
 use partition_lab::analysis::{KeyCounts, Obstacle, Plan, Question, TARGET, plan};
+use partition_lab::explain::charts::SkewChart;
 use partition_lab::kafka::assignor::Assignor;
 use partition_lab::kafka::pattern::matches;
-use partition_lab::kafka::{Random, Serializer};
+use partition_lab::kafka::{Client, Random, Serializer};
 use partition_lab::scenario::{Run, Scenario};
-use partition_lab::sim::{Population, Time};
+use partition_lab::sim::{Population, Time, TopicId};
 
 fn planned(population: Population, may_split: bool) -> Plan {
     plan(&KeyCounts::from_weights(&population.weights()).unwrap(), Serializer::String, 12, may_split).unwrap()
@@ -15,7 +16,9 @@ fn surnames_go_from_twice_the_mean_to_even_without_splitting() {
     let question = Question::default();
     let report = KeyCounts::from_weights(&Population::Surnames.weights()).unwrap().report(&question).unwrap();
     assert_eq!(format!("{:.2}", report.skew.ratio()), "2.07");
-    assert!((0.4..0.6).contains(&report.moved.0) && report.disagree.0 > 0.8);
+    assert_eq!(Vec::from_iter(report.culprits().into_iter().flat_map(|(key, _)| key)), ["李", "刘"]);
+    let share = |keys: usize| keys as f64 / report.distinct as f64;
+    assert!((0.4..0.6).contains(&share(report.moved.keys)) && share(report.disagree.keys) > 0.8);
     let plan = report.plan;
     assert!(plan.after.ratio() <= TARGET && plan.split.is_empty() && plan.obstacle.is_none());
     assert!(plan.categories.rules.iter().any(|rule| rule.keys == ["王"]));
@@ -25,7 +28,9 @@ fn surnames_go_from_twice_the_mean_to_even_without_splitting() {
 
 #[test]
 fn the_song_population_needs_its_hot_key_split() {
-    assert!(matches!(planned(Population::Song, false).obstacle, Some(Obstacle::TooBig { key, .. }) if key == "赵"));
+    assert!(
+        matches!(planned(Population::Song, false).obstacle, Some(Obstacle::TooBig { key, .. }) if key.as_deref() == Some("赵"))
+    );
     let plan = planned(Population::Song, true);
     assert!(plan.after.ratio() <= TARGET && plan.split == ["赵"]);
 }
@@ -44,6 +49,79 @@ fn random_plans_are_valid_and_honest() {
         assert!(seed % 2 == 0 || plan.split.is_empty(), "seed {seed}");
         assert_eq!(plan.after.total.round() as u64, weights.iter().map(|pair| pair.1).sum::<u64>(), "seed {seed}");
     }
+}
+
+/// The report's two ratios, and those of the runs that it opens.
+fn promised_and_run(keys: &KeyCounts, question: &Question) -> [String; 2] {
+    let report = keys.report(question).unwrap();
+    let run = |with_plan| {
+        let weights = keys.stand_ins(question, &report.plan.categories).unwrap();
+        let scenario = question.scenario(weights, report.plan.categories.clone(), with_plan);
+        let sim =
+            Run::until(&Scenario::from_json(&scenario.to_json()).unwrap(), matches, Time::seconds(1)).unwrap().sim;
+        SkewChart::of(&sim, TopicId(0)).unwrap().ratio
+    };
+    [(report.skew.ratio(), report.plan.after.ratio()), (run(false), run(true))]
+        .map(|(now, then)| format!("{now:.2} {then:.2}"))
+}
+
+#[test]
+fn the_playground_shows_what_the_report_promised() {
+    let mut keys = KeyCounts::default();
+    keys.add(Some("hot"), 5000).unwrap();
+    (0..95_000).for_each(|number| keys.add(Some(&format!("user-{number}")), 1).unwrap());
+    let [promised, run] = promised_and_run(&keys, &Question::default());
+    assert!(promised.starts_with("1.5") && promised == run, "{promised} {run}");
+    keys.add(None, 60_000).unwrap();
+    for (client, serializer, partitions) in [
+        (Client::Java, Serializer::String, 12),
+        (Client::Librdkafka, Serializer::Json, 30),
+        (Client::Sarama, Serializer::AvroString(7), 60),
+    ] {
+        let [promised, run] =
+            promised_and_run(&keys, &Question { client, serializer, partitions, ..Question::default() });
+        assert_eq!(promised, run, "{client} {serializer}");
+    }
+}
+
+#[test]
+fn a_plan_spreads_keyless_records_over_every_partition() {
+    let weights: Vec<_> = (0..10)
+        .map(|key| (Some(format!("k{key}")), 100))
+        .chain((0..400).map(|key| (Some(format!("rare{key}")), 1)))
+        .collect();
+    let keys = KeyCounts::from_weights(&[weights, vec![(None, 50_000)]].concat()).unwrap();
+    let [promised, run] = promised_and_run(&keys, &Question::default());
+    assert!(!keys.report(&Question::default()).unwrap().plan.categories.others.is_empty());
+    assert!(promised == run && run.ends_with("1.00"), "{promised} {run}");
+}
+
+#[test]
+fn texts_that_serialize_alike_are_one_key() {
+    let uuid = "123e4567-e89b-12d3-a456-426614174000";
+    for (serializer, spellings) in [
+        (Serializer::Uuid, [uuid.into(), uuid.to_uppercase()]),
+        (Serializer::Int, ["7".into(), "007".into()]),
+        (Serializer::Hex, ["ff".into(), "0xFF".into()]),
+    ] {
+        let keys = KeyCounts::from_weights(&spellings.map(|key: String| (Some(key), 5))).unwrap();
+        let question = Question { serializer, partitions: 2, ..Question::default() };
+        assert_eq!(
+            (keys.report(&question).unwrap().distinct, keys.summary(Client::Java, serializer, 2).unwrap().distinct),
+            (1, 1)
+        );
+        assert_eq!(promised_and_run(&keys, &question), ["2.00 2.00"; 2]);
+    }
+}
+
+#[test]
+fn the_count_to_grow_to_is_larger() {
+    let chosen = Question { grown_to: 50, ..Question::default() };
+    assert_eq!(
+        [Question::default().with_partitions(32), chosen.clone().with_partitions(32), chosen.with_partitions(50)]
+            .map(|q| q.grown_to),
+        [64, 50, 100]
+    );
 }
 
 #[test]

@@ -74,10 +74,17 @@ fn no_message_is_missing_in_either_language() {
         ("order", reasons::OrderCause::NAMES),
         ("protocol", reasons::Style::NAMES),
         ("format", analysis::key_file::Format::NAMES),
+        ("read-as", analysis::key_file::Format::NAMES),
+        ("skipped-as", analysis::key_file::Skip::NAMES),
+        ("serializer-name", kafka::Serializer::NAMES),
     ];
     let named = families
         .iter()
         .flat_map(|(family, names)| names.iter().map(move |name| format!("{family}-{}", name.replace('.', "-"))));
+    let quirks = analysis::key_file::Quirk::NAMES.iter();
+    let named = named.chain(quirks.flat_map(|quirk| [true, false].map(|is_so| format!("answer-{quirk}-{is_so}"))));
+    let traps = kafka::libraries::LIBRARIES.iter().flat_map(|library| library.trap);
+    let named = named.chain(traps.map(|trap| format!("trap-{trap}")));
     let source: String = sources("src".as_ref()).replace("include_str!", "").split_whitespace().collect();
     let used =
         source.split("tr!(\"").skip(1).map(|rest| rest.split('"').next().unwrap().to_owned()).filter(|id| id != "id");

@@ -43,8 +43,8 @@ fn exported_partitioners_route_as_the_page_does() {
     keys.extend([None, None, Some(long)]);
     let lines: String = keys.iter().map(|key| key.as_ref().map_or("null".into(), hex::encode) + "\n").collect();
 
-    for (name, pool) in [("pool", vec![9, 10, 11]), ("all", vec![])] {
-        let table = Categories { rules: rules.clone(), others: pool };
+    for (name, pool) in [("pool", vec![9, 10, 11]), ("spread", vec![9, 10]), ("all", vec![])] {
+        let table = Categories { rules: rules.clone(), others: pool, spreads_nulls: name == "spread" };
         let expected = simulated(&table, &keys);
 
         // Each driver sends to the topic that its folder is named after.

@@ -42,7 +42,11 @@ fn keyed(key: &str) -> Send {
 }
 
 fn table() -> Categories {
-    Categories { rules: vec![Rule { keys: vec!["42".into()], partitions: vec![5] }], others: vec![9, 10] }
+    Categories {
+        rules: vec![Rule { keys: vec!["42".into()], partitions: vec![5] }],
+        others: vec![9, 10],
+        spreads_nulls: false,
+    }
 }
 
 fn now_ms() -> i64 {
@@ -118,7 +122,9 @@ fn every_serializer_gives_the_labs_bytes_and_partition() {
         ("int", "+010"),
         ("long", "-9223372036854775808"),
         ("uuid", "123E4567E89B12D3A456426614174000"),
-        ("hex", "00fF80"),
+        ("hex", "0x00 fF80"),
+        ("json-ascii", "王 \"a\""),
+        ("avro-string:21", "acct-17"),
     ];
     in_both_languages("serializers", |sender| {
         for (serializer, key) in keys {

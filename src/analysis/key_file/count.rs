@@ -19,15 +19,10 @@ pub fn is_numeric(text: &str) -> bool {
         && text.chars().all(|c| c.is_ascii_digit() || c.is_whitespace() || ".,'+-%".contains(c))
 }
 
-/// Whether a cell above a column of counts is a count gone wrong, rather than its heading.
-pub fn is_spoiled(text: &str) -> bool {
-    let text = text.trim().to_lowercase();
-    let missing = ["nan", "inf", "infinity", "n/a", "na", "null", "-"].contains(&text.as_str());
-    missing || text.len() > 1 && text.starts_with('#') || text.ends_with(char::is_numeric) && !text.contains('_')
-}
-
 /// The label of a row that adds up the others.
 pub fn is_total(label: &str) -> bool {
-    let label = label.trim().trim_end_matches([':', '：']).to_lowercase();
-    ["", "total", "totals", "sum", "grand total", "all", "合计", "总计", "总和"].contains(&label.as_str())
+    let label = label.trim().trim_end_matches([':', '：']);
+    ["total", "totals", "sum", "grand total", "合计", "总计", "总和"]
+        .iter()
+        .any(|total| total.eq_ignore_ascii_case(label))
 }

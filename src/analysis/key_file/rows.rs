@@ -1,93 +1,135 @@
-//! Text, arriving in chunks, to rows of cells. Empty rows are dropped.
+//! Text, arriving in chunks, to rows of cells. Every line that is not part of a row is reported too.
 
-use super::{Format, Layout};
+use super::console::Console;
+use super::delimited::{self, Delimited};
+use super::json::Json;
+use super::sql::Sql;
+use super::{Format, Layout, Quirk, Skip};
 use crate::analysis::KeysError;
-use csv_core::ReadRecordResult;
-use serde::Deserialize;
+use crate::analysis::chatter::{self, Chatter, Listener};
+use serde_json::value::RawValue;
+use std::borrow::Cow;
 
-const MAX_ROW_BYTES: usize = 32 << 20;
+pub const MAX_ROW_BYTES: usize = 32 << 20;
+const SAMPLE_ROWS: usize = 400;
 
 #[derive(Clone, Copy)]
 pub enum Cells<'a> {
-    Line(&'a str),
-    /// A count and a key.
-    Pair(&'a str, &'a str),
-    /// A line and its separator; nothing is quoted.
+    Whole(&'a str),
+    /// `None` for a cell that is cut short.
+    List(&'a [Option<&'a str>]),
+    /// A line and its separator.
     Split(&'a str, &'a str),
     /// Cells end to end, and where each ends.
-    Table(&'a str, &'a [usize]),
-    /// The key, or `None` if the line is not a record.
-    Kcat(Option<Option<&'a str>>),
+    Packed(&'a str, &'a [usize]),
+    Json(&'a [Option<&'a RawValue>]),
+}
+
+pub enum Cell<'a> {
+    Text(Cow<'a, str>),
+    Null,
+    /// An object or an array, whose bytes in Kafka cannot be known from this.
+    Nested(&'a str),
 }
 
 impl<'a> Cells<'a> {
     #[inline]
-    pub fn get(self, column: usize) -> Option<&'a str> {
-        match self {
-            Self::Line(line) => (column == 0).then_some(line),
-            Self::Pair(count, key) => [count, key].get(column).copied(),
+    pub fn get(self, column: usize) -> Option<Cell<'a>> {
+        let text = match self {
+            Self::Whole(line) => (column == 0).then_some(line),
+            Self::List(cells) => *cells.get(column)?,
+            Self::Split(line, " ") => line.split(' ').filter(|cell| !cell.is_empty()).nth(column),
+            Self::Split(line, "\t") => line.split('\t').nth(column),
             Self::Split(line, separator) => line.split(separator).nth(column),
-            Self::Table(text, ends) => {
-                text.get(column.checked_sub(1).map_or(Some(&0), |c| ends.get(c)).copied()?..*ends.get(column)?)
+            Self::Packed(text, ends) => {
+                let start = column.checked_sub(1).map_or(Some(&0), |previous| ends.get(previous));
+                text.get(*start?..*ends.get(column)?)
             }
-            Self::Kcat(key) => (column == 0).then_some(key.map_or("?", |key| key.unwrap_or("null"))),
-        }
+            Self::Json(values) => return values.get(column)?.map(super::json::cell),
+        };
+        text.map(|text| Cell::Text(text.into()))
     }
 
-    pub fn iter(self) -> impl Iterator<Item = &'a str> {
-        (0..1000).map_while(move |column| self.get(column))
+    /// As they are shown.
+    pub fn texts(self) -> Vec<String> {
+        let width = match self {
+            Self::Json(values) => values.len(),
+            Self::List(cells) => cells.len(),
+            _ => (0..1000).take_while(|&column| self.get(column).is_some()).count(),
+        };
+        let show = |column| match self.get(column) {
+            Some(Cell::Text(text)) => text.into_owned(),
+            Some(Cell::Nested(json)) => json.into(),
+            Some(Cell::Null) => "null".into(),
+            None => String::new(),
+        };
+        (0..width).map(show).collect()
     }
 }
 
-#[derive(Deserialize)]
-struct KcatRecord {
-    #[serde(deserialize_with = "Option::deserialize", alias = "Key", alias = "KEY")]
-    key: Option<String>,
+/// Takes what the lines turn out to be.
+pub trait Sink {
+    fn row(&mut self, line: u64, cells: Cells) -> Result<(), KeysError>;
+    fn skipped(&mut self, _line: u64, _why: Skip, _text: &str) {}
+    fn footer(&mut self, _count: u64) {}
 }
 
-pub fn kcat_key(line: &str) -> Option<Option<String>> {
-    serde_json::from_str(line).ok().map(|record: KcatRecord| record.key).filter(|_| line.trim_start().starts_with('{'))
+enum Splitter<'a> {
+    Lines,
+    UniqC,
+    Labelled,
+    Table(Box<Delimited<'a>>),
+    Console(Console<'a>),
+    Json(Json<'a>),
+    Sql(Sql),
 }
 
-/// What the console consumer and kcat print beside the records.
-fn is_chatter(line: &str) -> bool {
-    line.trim_start_matches("^C").starts_with("Processed a total of ") || line.starts_with("% Reached end of topic")
-}
-
-type Visit<'a> = dyn FnMut(u64, Cells) -> Result<(), KeysError> + 'a;
-
-pub struct Rows {
-    format: Format,
-    separator: String,
+pub struct Rows<'a> {
+    layout: &'a Layout,
+    splitter: Splitter<'a>,
+    listener: Listener,
+    has_chatter: bool,
     line: u64,
+    titles: usize,
     /// The start of a line whose end is in a later chunk.
     partial: String,
     after_cr: bool,
-    csv: csv_core::Reader,
-    cells: Vec<u8>,
-    ends: Vec<usize>,
-    filled: (usize, usize),
 }
 
-impl Rows {
-    pub fn new(layout: &Layout) -> Self {
-        Self {
-            format: layout.format,
-            separator: layout.separator.clone(),
-            line: 0,
-            partial: String::new(),
-            after_cr: false,
-            csv: csv_core::ReaderBuilder::new().delimiter(layout.separator.bytes().next().unwrap_or(b',')).build(),
-            cells: vec![0; 256],
-            ends: vec![0; 16],
-            filled: (0, 0),
-        }
+#[inline]
+pub fn is_blank(line: &str) -> bool {
+    line.bytes().all(|byte| byte == b' ' || byte == b'\t')
+}
+
+/// For a message.
+pub fn excerpt(text: &str) -> String {
+    text.chars().take(60).map(|character| if character.is_control() { ' ' } else { character }).collect()
+}
+
+/// `Key: a` or `Key (1 bytes): a`, up to any tab.
+pub fn labelled_key(line: &str) -> Option<&str> {
+    let (label, key) = line.strip_prefix("Key")?.split_once(':')?;
+    let key = key.trim_start_matches(' ').split('\t').find(|key| !key.is_empty()).unwrap_or_default();
+    (label.trim().is_empty() || label.ends_with(" bytes)")).then_some(key)
+}
+
+impl<'a> Rows<'a> {
+    pub fn new(layout: &'a Layout) -> Result<Self, KeysError> {
+        let splitter = match layout.format {
+            Format::Lines => Splitter::Lines,
+            Format::UniqC => Splitter::UniqC,
+            Format::Labelled => Splitter::Labelled,
+            Format::Table => Splitter::Table(Delimited::new(layout)?.into()),
+            Format::Console => Splitter::Console(Console::new(layout)?),
+            Format::Json => Splitter::Json(Json::new(layout)),
+            Format::Sql => Splitter::Sql(Sql::new(layout)),
+        };
+        let (listener, partial) = Default::default();
+        let has_chatter = layout.quirks.get(&Quirk::Chatter) != Some(&false);
+        Ok(Self { layout, splitter, listener, has_chatter, line: 0, titles: layout.skip, partial, after_cr: false })
     }
 
-    pub fn feed(&mut self, text: &str, last: bool, visit: &mut Visit) -> Result<(), KeysError> {
-        if self.format == Format::Table {
-            return self.feed_table(text.as_bytes(), last, visit);
-        }
+    pub fn feed(&mut self, text: &str, sink: &mut impl Sink) -> Result<(), KeysError> {
         let mut start = 0;
         for end in memchr::memchr2_iter(b'\n', b'\r', text.as_bytes()) {
             let piece = &text[std::mem::replace(&mut start, end + 1)..end];
@@ -95,76 +137,127 @@ impl Rows {
             let after_cr = std::mem::replace(&mut self.after_cr, is_cr);
             if !self.partial.is_empty() {
                 let line = std::mem::take(&mut self.partial) + piece;
-                self.visit_line(&line, visit)?;
+                self.take_line(&line, sink)?;
             } else if !after_cr || is_cr || !piece.is_empty() {
-                self.visit_line(piece, visit)?;
+                self.take_line(piece, sink)?;
             }
         }
         self.partial += &text[start..];
-        if self.partial.len() > MAX_ROW_BYTES {
-            return Err(KeysError::LineTooLong { line: self.line + 1 });
+        match &mut self.splitter {
+            // A whole array may stand on one line.
+            Splitter::Json(json) if self.partial.len() > 1 << 20 => {
+                json.push(self.line + 1, &std::mem::take(&mut self.partial), sink)
+            }
+            _ if self.partial.len() > MAX_ROW_BYTES => Err(KeysError::LineTooLong { line: self.line + 1 }),
+            _ => Ok(()),
         }
-        if last {
+    }
+
+    /// Returns the number of lines.
+    pub fn finish(mut self, sink: &mut impl Sink) -> Result<u64, KeysError> {
+        if !self.partial.is_empty() {
             let line = std::mem::take(&mut self.partial);
-            self.visit_line(&line, visit)?;
+            self.take_line(&line, sink)?;
         }
-        Ok(())
+        match self.splitter {
+            Splitter::Json(json) => json.finish(sink)?,
+            Splitter::Table(table) => table.finish()?,
+            _ => {}
+        }
+        Ok(self.line)
     }
 
     #[inline]
-    fn visit_line(&mut self, line: &str, visit: &mut Visit) -> Result<(), KeysError> {
+    fn take_line(&mut self, text: &str, sink: &mut impl Sink) -> Result<(), KeysError> {
         self.line += 1;
-        if line.bytes().all(|byte| byte == b' ' || byte == b'\t') || is_chatter(line) {
+        let line = self.line;
+        if let Some(at) = chatter::interruption(text).filter(|_| self.has_chatter) {
+            self.partial = text[..at].into();
+            return Ok(sink.skipped(line, Skip::Notice, &text[at..]));
+        }
+        if let Some(why) = self.reason_to_skip(text, sink) {
+            sink.skipped(line, why, text);
             return Ok(());
         }
-        match self.format {
-            Format::Lines | Format::Table => visit(self.line, Cells::Line(line)),
-            Format::Console => visit(self.line, Cells::Split(line, &self.separator)),
-            Format::Kcat => visit(self.line, Cells::Kcat(kcat_key(line).as_ref().map(Option::as_deref))),
-            Format::UniqC => {
-                let (count, key) = line.trim_start().split_once([' ', '\t']).unwrap_or((line.trim_start(), ""));
-                visit(self.line, Cells::Pair(count, key))
+        match &mut self.splitter {
+            Splitter::Lines if delimited::is_quoted(text) && self.layout.has(Quirk::Quotes, line, text)? => {
+                sink.row(line, Cells::Whole(&text[1..text.len() - 1].replace("\"\"", "\"")))
             }
+            Splitter::Lines => sink.row(line, Cells::Whole(text)),
+            Splitter::UniqC => {
+                let (count, key) = text.trim_start().split_once([' ', '\t']).unwrap_or((text.trim_start(), ""));
+                sink.row(line, Cells::List(&[Some(count), Some(key)]))
+            }
+            Splitter::Labelled => match labelled_key(text) {
+                Some(key) => sink.row(line, Cells::Whole(key)),
+                None => Ok(sink.skipped(line, Skip::Rest, text)),
+            },
+            Splitter::Table(table) => table.take_line(line, text, sink),
+            Splitter::Console(console) => console.take_line(line, text, sink),
+            Splitter::Json(json) => json.push(line, text, sink),
+            Splitter::Sql(sql) => sql.take_line(line, text, sink),
         }
     }
 
-    fn feed_table(&mut self, mut input: &[u8], last: bool, visit: &mut Visit) -> Result<(), KeysError> {
-        // To the CSV reader, empty input means the end of the file.
-        while last || !input.is_empty() {
-            let (bytes, cells) = self.filled;
-            let (result, read, more_bytes, more_cells) =
-                self.csv.read_record(input, &mut self.cells[bytes..], &mut self.ends[cells..]);
-            let ended_line = input[..read].last() == Some(&b'\n');
-            input = &input[read..];
-            self.filled = (bytes + more_bytes, cells + more_cells);
-            let line = self.csv.line() - u64::from(ended_line);
-            match result {
-                ReadRecordResult::InputEmpty => {}
-                ReadRecordResult::End => break,
-                _ if self.cells.len() + self.ends.len() > MAX_ROW_BYTES => return Err(KeysError::LineTooLong { line }),
-                ReadRecordResult::OutputFull => self.cells.resize(self.cells.len() * 2, 0),
-                ReadRecordResult::OutputEndsFull => self.ends.resize(self.ends.len() * 2, 0),
-                ReadRecordResult::Record => {
-                    let (bytes, cells) = std::mem::take(&mut self.filled);
-                    let text = std::str::from_utf8(&self.cells[..bytes]).or(Err(KeysError::NoSeparator))?;
-                    if !text.trim().is_empty() {
-                        visit(line, Cells::Table(text, &self.ends[..cells]))?;
-                    }
-                }
-            }
+    #[inline]
+    fn reason_to_skip(&mut self, text: &str, sink: &mut impl Sink) -> Option<Skip> {
+        if matches!(&self.splitter, Splitter::Table(table) if table.is_in_cell()) {
+            return None;
         }
-        Ok(())
+        let why = match self.listener.hear(text).filter(|_| self.has_chatter) {
+            Some(Chatter::Prompt) => Skip::Prompt,
+            Some(Chatter::Notice) => Skip::Notice,
+            Some(Chatter::Log) => Skip::Log,
+            Some(Chatter::Footer(count)) => {
+                sink.footer(count);
+                Skip::Footer
+            }
+            None if is_blank(text) => return (self.titles > 0 || !self.is_empty_row(text)).then_some(Skip::Empty),
+            None => {
+                self.titles = self.titles.checked_sub(1)?;
+                Skip::Title
+            }
+        };
+        Some(why)
+    }
+
+    /// Whether a blank line is a row of empty cells.
+    fn is_empty_row(&self, text: &str) -> bool {
+        match self.layout.format {
+            Format::Console => text.contains('\t'),
+            Format::Sql => !text.is_empty(),
+            Format::Lines => self.layout.quirks.get(&Quirk::EmptyLines) == Some(&true),
+            _ => false,
+        }
     }
 }
 
-/// The first rows of a text.
-pub fn sample(text: &str, layout: &Layout, most: usize) -> Vec<Vec<String>> {
-    let mut rows = Vec::new();
-    let mut visit = |_, cells: Cells| {
-        rows.push(cells.iter().map(str::to_owned).collect());
-        if rows.len() < most { Ok(()) } else { Err(KeysError::Empty) }
-    };
-    // The error is only how the visit stops.
-    let _ = Rows::new(layout).feed(text, true, &mut visit);
-    rows
+/// The first rows of a file.
+#[derive(Default)]
+pub struct Sample {
+    pub heading: Vec<String>,
+    pub rows: Vec<Vec<String>>,
+}
+
+impl Sink for Sample {
+    fn row(&mut self, _: u64, cells: Cells) -> Result<(), KeysError> {
+        self.rows.push(cells.texts());
+        if self.rows.len() < SAMPLE_ROWS { Ok(()) } else { Err(KeysError::Empty) }
+    }
+}
+
+/// Up to anything that goes wrong, which the reading itself will report.
+pub fn sample(text: &str, layout: &Layout) -> Sample {
+    let (mut sample, mut lenient) = (Sample::default(), layout.clone());
+    let assumed = [(Quirk::Multiline, true), (Quirk::LookAlike, false), (Quirk::SeparatorInKey, false)];
+    let quotes = (layout.format == Format::Lines).then_some((Quirk::Quotes, false));
+    assumed.into_iter().chain(quotes).for_each(|(quirk, is_so)| _ = lenient.quirks.entry(quirk).or_insert(is_so));
+    let _ =
+        Rows::new(&lenient).and_then(|mut rows| rows.feed(text, &mut sample).and_then(|()| rows.finish(&mut sample)));
+    if layout.format == Format::Json {
+        sample.heading.clone_from(&layout.fields);
+    } else if layout.heading && !sample.rows.is_empty() {
+        sample.heading = sample.rows.remove(0);
+    }
+    sample
 }

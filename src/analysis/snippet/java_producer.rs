@@ -5,7 +5,7 @@ use super::{java_properties, overrides};
 use crate::analysis::export::java_string;
 use crate::kafka::partitioner::Partitioner;
 use crate::kafka::{Client, Serializer};
-use crate::sim::{ProducerSettings, Send};
+use crate::sim::{Key, ProducerSettings, Send};
 
 const SERIALIZATION: &str = "org.apache.kafka.common.serialization";
 const ROUND_ROBIN: &str = "org.apache.kafka.clients.producer.RoundRobinPartitioner";
@@ -17,7 +17,7 @@ pub fn java_send(send: &Send, settings: &ProducerSettings) -> String {
         Serializer::Int => ("IntegerSerializer", "Integer"),
         Serializer::Long => ("LongSerializer", "Long"),
         Serializer::Uuid => ("UUIDSerializer", "UUID"),
-        Serializer::Hex => ("ByteArraySerializer", "byte[]"),
+        _ => ("ByteArraySerializer", "byte[]"),
     };
     let mut properties = vec![
         ("key.serializer".into(), format!("{SERIALIZATION}.{serializer}")),
@@ -44,7 +44,7 @@ pub fn java_send(send: &Send, settings: &ProducerSettings) -> String {
             ("topic", &topic),
             ("partition", &partition),
             ("timestamp", &send.timestamp.map_or("null".into(), |timestamp| format!("{timestamp}L"))),
-            ("key", &send.key.as_deref().map_or("null".into(), |text| key(text, settings.serializer))),
+            ("key", &Key::of(send.key.as_deref(), settings.serializer).ok().flatten().map_or("null".into(), key)),
             ("value", &java_string(&send.value)),
         ],
     )
@@ -76,13 +76,13 @@ fn partitioner(settings: &ProducerSettings) -> (Option<&'static str>, String) {
     (class, remark.into())
 }
 
-fn key(text: &str, serializer: Serializer) -> String {
-    let bytes = serializer.bytes(text).unwrap_or_default();
+/// One that takes a library is given as the bytes that the library would write.
+fn key(Key { text, serializer, bytes }: Key) -> String {
     match serializer {
-        Serializer::String => java_string(text),
+        Serializer::String => java_string(&text),
         Serializer::Int => text.parse::<i32>().unwrap_or(0).to_string(),
         Serializer::Long => format!("{}L", text.parse::<i64>().unwrap_or(0)),
         Serializer::Uuid => format!("UUID.fromString({})", java_string(&String::from_utf8_lossy(&bytes))),
-        Serializer::Hex => format!("HexFormat.of().parseHex({})", java_string(&hex::encode(bytes))),
+        _ => format!("HexFormat.of().parseHex({})", java_string(&hex::encode(bytes))),
     }
 }

@@ -5,7 +5,7 @@ use super::template::fill;
 use crate::analysis::export::python_string;
 use crate::kafka::partitioner::Partitioner;
 use crate::kafka::{Client, Serializer};
-use crate::sim::{Acks, ProducerSettings, Send};
+use crate::sim::{Acks, Key, ProducerSettings, Send};
 
 /// The settings that kafka-python has too.
 const SHARED: &[&str] = &[
@@ -45,7 +45,7 @@ pub fn python_send(send: &Send, settings: &ProducerSettings) -> String {
             ("topic", &topic),
             ("partition", &choice.partition),
             ("timestamp", &send.timestamp.map_or("None".into(), |timestamp| timestamp.to_string())),
-            ("key", &send.key.as_deref().map_or("None".into(), |text| key(text, settings.serializer))),
+            ("key", &Key::of(send.key.as_deref(), settings.serializer).ok().flatten().map_or("None".into(), key)),
             ("value", &python_string(&send.value)),
             ("offset_remark", offset_remark),
             ("offset", offset),
@@ -81,7 +81,7 @@ fn choose(send: &Send, settings: &ProducerSettings, count: &str) -> Choice {
             "# kafka-python has no partitioner.ignore.keys.",
             format!("randrange({count})"),
         ),
-        (None, _) if settings.client.to_agree_with_java().is_some() => {
+        (None, _) if !settings.client.agrees_with_java() => {
             ("", "# kafka-python always hashes a key as Java does by default.", "None".into())
         }
         (None, _) => ("", "", "None".into()),
@@ -89,15 +89,14 @@ fn choose(send: &Send, settings: &ProducerSettings, count: &str) -> Choice {
     Choice { import, before, partition }
 }
 
-fn key(text: &str, serializer: Serializer) -> String {
-    let bytes = serializer.bytes(text).unwrap_or_default();
+fn key(Key { text, serializer, bytes }: Key) -> String {
     match serializer {
-        Serializer::String | Serializer::Uuid => {
+        Serializer::String | Serializer::Uuid | Serializer::Json | Serializer::JsonAscii => {
             format!("{}.encode()", python_string(&String::from_utf8_lossy(&bytes)))
         }
         Serializer::Int | Serializer::Long => {
             format!("({}).to_bytes({}, \"big\", signed=True)", text.parse::<i64>().unwrap_or(0), bytes.len())
         }
-        Serializer::Hex => format!("bytes.fromhex(\"{}\")", hex::encode(bytes)),
+        _ => format!("bytes.fromhex(\"{}\")", hex::encode(bytes)),
     }
 }

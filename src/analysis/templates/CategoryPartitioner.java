@@ -15,6 +15,8 @@ public class CategoryPartitioner implements Partitioner {
 
     /** All other keys are hashed over these partitions, or over all if there are none. */
     private final int[] pool = to(/*POOL*/);
+    /** Whether null keys take all partitions in turn, and not only the pool's. */
+    private final boolean spreadsNulls = /*SPREADS*/;
     private final AtomicLong keylessTurn = new AtomicLong();
     private final Map<ByteBuffer, Row> table = new HashMap<>();
 
@@ -29,7 +31,7 @@ public class CategoryPartitioner implements Partitioner {
             return row.partitions[(int) (row.turn.getAndIncrement() % row.partitions.length)];
         }
         long number = keyBytes == null ? keylessTurn.getAndIncrement() : Utils.toPositive(Utils.murmur2(keyBytes));
-        if (pool.length == 0) {
+        if (pool.length == 0 || keyBytes == null && spreadsNulls) {
             return (int) (number % cluster.partitionsForTopic(topic).size());
         }
         return pool[(int) (number % pool.length)];

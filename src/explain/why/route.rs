@@ -26,7 +26,7 @@ fn steps(key: Option<&Key>, route: Route, partition: u32) -> Vec<Block> {
             Sign::Abs => format!("|{signed}| = {number}"),
             Sign::Unsigned => number.to_string(),
         };
-        steps.push((tr!("step-bytes", count = key.bytes.len(), serializer = key.serializer.name()), shown));
+        steps.push((tr!("step-bytes", count = key.bytes.len(), serializer = key.serializer.to_string()), shown));
         steps.push((tr!("step-hash", function = hash.function.name()), signed.to_string()));
         steps.push((words::named("step", hash.sign.name()), positive));
         if route.by == RoutedBy::Hash {
@@ -47,9 +47,11 @@ fn steps(key: Option<&Key>, route: Route, partition: u32) -> Vec<Block> {
     let unhashed =
         key.filter(|_| matches!(route.by, RoutedBy::Spread(_))).map(|key| match route.client.hash(&key.bytes) {
             Some(_) => tr!("route-key-ignored"),
+            None if route.client.ignores_keys() => tr!("route-no-balancer"),
             None => tr!("route-empty-as-null"),
         });
-    let remarks = [unhashed, Some(rule)].into_iter().filter_map(|text| remark(Tone::Plain, text));
+    let written_null = key.filter(|key| key.source().is_none()).map(|_| tr!("route-json-null"));
+    let remarks = [written_null, unhashed, Some(rule)].into_iter().filter_map(|text| remark(Tone::Plain, text));
     [Block::Steps(steps, tr!("result-partition", partition))].into_iter().chain(remarks).collect()
 }
 

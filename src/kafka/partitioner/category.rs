@@ -10,6 +10,9 @@ pub struct Categories {
     pub rules: Vec<Rule>,
     /// The pool that all other keys are hashed over; empty means every partition.
     pub others: Vec<u32>,
+    /// Null keys take all partitions in turn, and not only the pool's.
+    #[serde(rename = "spreadNulls", skip_serializing_if = "std::ops::Not::not")]
+    pub spreads_nulls: bool,
 }
 
 /// These keys go to this partition or, in turn, to these partitions.

@@ -40,7 +40,7 @@ pub enum Decision {
     Hashed(u32),
     /// The partitions of this row of the category table, in turn.
     Listed(u32),
-    /// The table's pool, at this number modulo its size; in turn for a null key.
+    /// The table's pool, at this number modulo its size. Null keys take turns.
     Pooled(Option<u32>),
     Spread(Spread),
 }
@@ -73,7 +73,9 @@ impl Decision {
             Self::Hashed(number) => vec![number % partitions],
             Self::Listed(row) => categories.rules[row as usize].partitions.clone(),
             Self::Pooled(Some(number)) => vec![categories.pooled(number, partitions)],
-            Self::Pooled(None) if !categories.others.is_empty() => categories.others.clone(),
+            Self::Pooled(None) if !categories.others.is_empty() && !categories.spreads_nulls => {
+                categories.others.clone()
+            }
             Self::Spread(Spread::DoubleCall) if partitions.is_multiple_of(2) => (1..partitions).step_by(2).collect(),
             Self::Pooled(None) | Self::Spread(_) => (0..partitions).collect(),
         }

@@ -46,7 +46,7 @@ impl Producer {
         }
         Limit::ValueBytes.check(send.value.len())?;
         Limit::Backlog.check(self.jobs.len() + 1)?;
-        let key = send.key.as_ref().map(|text| Key::new(text, self.settings.serializer)).transpose()?;
+        let key = Key::of(send.key.as_deref(), self.settings.serializer)?;
         world.texts.check_room(std::slice::from_ref(&key))?;
         Ok(Checked { topic, key, partition })
     }

@@ -4,6 +4,8 @@ use super::host;
 use crate::kafka::Worded;
 use crate::scenario::{MAX_BYTES, ScenarioError};
 use crate::words::{Text, tr};
+use wasm_bindgen::UnwrapThrowExt;
+use web_sys::Blob;
 
 /// `FOLDER/NAME.json`, once `read` accepts it. A portal or a cache may answer with something else, so a file that
 /// cannot be read is fetched once more, past the cache.
@@ -38,6 +40,19 @@ pub async fn text_of(file: web_sys::File) -> Result<String, Text> {
     }
     let text = gloo::file::futures::read_as_text(&gloo::file::Blob::from(file)).await.ok();
     text.filter(|text| !text.contains(['\u{fffd}', '\0'])).ok_or_else(|| ScenarioError::NotText.text())
+}
+
+pub fn listed(files: Option<web_sys::FileList>) -> Vec<web_sys::File> {
+    files.iter().flat_map(|files| (0..files.length()).filter_map(|index| files.get(index))).collect()
+}
+
+pub fn blob_of(text: &str) -> Blob {
+    Blob::new_with_str_sequence(&js_sys::Array::of1(&text.into())).unwrap_throw()
+}
+
+/// End to end. Nothing is copied.
+pub fn joined<'a>(blobs: impl Iterator<Item = &'a Blob>) -> Blob {
+    Blob::new_with_blob_sequence(&blobs.collect::<js_sys::Array>()).unwrap_throw()
 }
 
 pub async fn copy(text: &str) -> Result<(), Text> {

@@ -237,6 +237,7 @@ const host = {
     /** @type {PartitionLab.Api} */
     const api = {
       partition: (input) => run('partition', input),
+      whichClient: (input) => run('whichClient', input),
       assign: (input) => run('assign', input),
       load: (scenario) => run('load', scenario),
       scenario: () => run('scenario'),

@@ -11,7 +11,7 @@ self.onmessage = ({ data }) => {
   const { request, file } = data;
   /** @type {(start: number, end: number) => Uint8Array} */
   const read = (start, end) => {
-    self.postMessage({ progress: start / file.size });
+    self.postMessage({ progress: start / (file.size || 1) });
     return new Uint8Array(reader.readAsArrayBuffer(file.slice(start, end)));
   };
   try {

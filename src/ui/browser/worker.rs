@@ -1,12 +1,12 @@
 //! Both ends of the talk with the worker, which reads key files, plans, packs links and writes exports. It keeps
-//! the last file's counts between requests.
+//! the last files' counts between requests.
 
 use super::host;
-use crate::analysis::key_file::{self, HEAD_BYTES, Layout, MAX_FILE_BYTES, Reader};
+use crate::analysis::key_file::{self, Answers, HEAD_BYTES, MAX_FILE_BYTES, Reading};
 use crate::analysis::{KeyCounts, KeysError, Question, export, plan};
 use crate::kafka::json;
 use crate::kafka::partitioner::Categories;
-use crate::kafka::{Client, Serializer, Worded};
+use crate::kafka::{Serializer, Worded};
 use crate::scenario::link;
 use crate::sim::Weights;
 use crate::words::{self, Text, tr};
@@ -19,17 +19,12 @@ use web_sys::Blob;
 
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
 pub enum Request {
-    Preview {
-        encoding: String,
-        layout: Option<Layout>,
-    },
-    Read {
-        encoding: String,
-        layout: Layout,
-    },
-    Report(Question),
-    Csv(Question),
-    Weights,
+    /// The answer is an [`Analysis`] with a report.
+    Report(Vec<Source>, Question),
+    /// The same with a summary, for the script API.
+    Summary(Source, Question),
+    Csv(Vec<Source>, Question),
+    StandIns(Vec<Source>, Question, Categories),
     Plan {
         weights: Rc<Weights>,
         serializer: Serializer,
@@ -40,13 +35,23 @@ pub enum Request {
     Python(Categories, Serializer),
     Pack(String),
     QrCode(String),
-    /// Everything at once, for the script API.
-    Summary {
-        encoding: String,
-        client: Client,
-        serializer: Serializer,
-        partitions: u32,
-    },
+}
+
+/// One of the files that stand end to end in a request's blob.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Source {
+    /// Tells it from an earlier file of the same size.
+    pub id: u32,
+    pub size: u64,
+    pub encoding: String,
+    pub answers: Answers,
+}
+
+#[derive(Debug, PartialEq, Serialize, Deserialize)]
+pub struct Analysis<T> {
+    pub readings: Vec<Reading>,
+    /// `None` unless every file was read.
+    pub result: Option<Result<T, KeysError>>,
 }
 
 /// The channel of requests that need no file, so that they do not wait behind one.
@@ -95,15 +100,31 @@ pub async fn ask_text(request: &Request) -> Result<String, Text> {
 }
 
 thread_local! {
-    static COUNTS: RefCell<KeyCounts> = RefCell::default();
+    static LAST: RefCell<Counted> = RefCell::default();
+}
+
+#[derive(Default)]
+struct Counted {
+    sources: Vec<Source>,
+    readings: Vec<Reading>,
+    keys: KeyCounts,
+}
+
+impl Counted {
+    fn keys(&self) -> Result<&KeyCounts, KeysError> {
+        self.readings.iter().find_map(|reading| reading.outcome.clone().err()).map_or(Ok(&self.keys), Err)
+    }
+
+    fn analyse<T: Serialize>(&self, analyse: impl FnOnce(&KeyCounts) -> Result<T, KeysError>) -> Vec<u8> {
+        json(&Analysis { readings: self.readings.clone(), result: self.keys().ok().map(analyse) })
+    }
 }
 
 /// The worker's side.
 pub fn answer(request: &str, size: f64, read: &js_sys::Function) -> Result<Vec<u8>, String> {
     let request = json::from_own(request).ok_or("bad request")?;
     let file = File { size, read };
-    COUNTS
-        .with_borrow_mut(|counts| file.answer(request, counts))
+    LAST.with_borrow_mut(|last| file.answer(request, last))
         .map_err(|error| String::from_utf8_lossy(&json(&error)).into())
 }
 
@@ -130,19 +151,19 @@ struct File<'a> {
 }
 
 impl File<'_> {
-    fn answer(&self, request: Request, counts: &mut KeyCounts) -> Result<Vec<u8>, Failure> {
+    fn answer(&self, request: Request, last: &mut Counted) -> Result<Vec<u8>, Failure> {
         if self.size > MAX_FILE_BYTES as f64 {
             return Err(KeysError::FileTooLarge.into());
         }
         Ok(match request {
-            Request::Preview { encoding, layout } => json(&self.preview(&encoding, layout)?),
-            Request::Read { encoding, layout } => {
-                *counts = KeyCounts::default();
-                *counts = self.count(&encoding, layout)?;
-                json(&())
+            Request::Report(sources, question) => self.count(sources, last).analyse(|keys| keys.report(&question)),
+            Request::Summary(source, Question { client, serializer, partitions, .. }) => self
+                .count(vec![source], &mut Counted::default())
+                .analyse(|keys| keys.summary(client, serializer, partitions)),
+            Request::Csv(sources, question) => export::csv(self.count(sources, last).keys()?, &question)?,
+            Request::StandIns(sources, question, plan) => {
+                json(&self.count(sources, last).keys()?.stand_ins(&question, &plan)?)
             }
-            Request::Report(question) => json(&counts.report(&question)?),
-            Request::Csv(question) => export::csv(counts, &question)?,
             Request::Java(table, serializer) => export::java(&table, serializer).into(),
             Request::Python(table, serializer) => export::python(&table, serializer).into(),
             Request::Pack(scenario) => link::pack(&scenario).into(),
@@ -150,27 +171,29 @@ impl File<'_> {
             Request::Plan { weights, serializer, partitions, may_split } => {
                 json(&plan(&KeyCounts::from_weights(&weights)?, serializer, partitions, may_split)?)
             }
-            Request::Weights => json(&counts.weights()),
-            Request::Summary { encoding, client, serializer, partitions } => json(
-                &self
-                    .count(&encoding, self.preview(&encoding, None)?.certain()?)?
-                    .summary(client, serializer, partitions)?,
-            ),
         })
     }
 
-    fn chunk(&self, start: usize) -> Result<Vec<u8>, KeysError> {
-        let bytes = self.read.call2(&JsValue::NULL, &start.into(), &(start + HEAD_BYTES).into());
+    /// Each call also tells the page how far the reading has come.
+    fn chunk(&self, start: usize, end: usize) -> Result<Vec<u8>, KeysError> {
+        let bytes = self.read.call2(&JsValue::NULL, &start.into(), &end.into());
         Ok(bytes.or(Err(KeysError::Unreadable))?.unchecked_into::<js_sys::Uint8Array>().to_vec())
     }
 
-    fn preview(&self, encoding: &str, layout: Option<Layout>) -> Result<key_file::Preview, KeysError> {
-        key_file::preview(&self.chunk(0)?, self.size <= HEAD_BYTES as f64, encoding, layout)
-    }
-
-    fn count(&self, encoding: &str, layout: Layout) -> Result<KeyCounts, KeysError> {
-        let mut reader = Reader::new(encoding, layout)?;
-        (0..self.size as usize).step_by(HEAD_BYTES).try_for_each(|start| reader.feed(&self.chunk(start)?))?;
-        reader.finish()
+    /// Reads the files, unless they are the last ones.
+    fn count<'a>(&self, sources: Vec<Source>, last: &'a mut Counted) -> &'a Counted {
+        if last.sources != sources {
+            *last = Counted::default();
+            let mut end = 0;
+            for Source { size, encoding, answers, .. } in &sources {
+                let start = end;
+                end += *size as usize;
+                let chunks = (start..end).step_by(HEAD_BYTES).map(|at| self.chunk(at, end.min(at + HEAD_BYTES)));
+                last.readings.push(key_file::read(chunks, encoding, answers, &mut last.keys));
+            }
+            last.sources = sources;
+        }
+        let _ = self.chunk(self.size as usize, self.size as usize);
+        last
     }
 }

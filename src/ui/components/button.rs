@@ -1,5 +1,6 @@
 //! Buttons that emit an action, choose a file, or switch between a few choices.
 
+use crate::ui::browser::files;
 use crate::ui::state::{Action, use_dispatch};
 use crate::words::Text;
 use web_sys::{File, HtmlInputElement};
@@ -52,19 +53,28 @@ pub fn Button(props: &ButtonProps) -> Html {
 #[derive(Properties, PartialEq)]
 pub struct FileButtonProps {
     pub label: Text,
+    #[prop_or_default]
     pub onfile: Callback<File>,
+    /// With this, several may be chosen.
+    #[prop_or_default]
+    pub onfiles: Option<Callback<Vec<File>>>,
 }
 
 #[component]
-pub fn FileButton(FileButtonProps { label, onfile }: &FileButtonProps) -> Html {
-    let onfile = onfile.clone();
+pub fn FileButton(FileButtonProps { label, onfile, onfiles }: &FileButtonProps) -> Html {
+    let (onfile, multiple) = (onfile.clone(), onfiles.is_some());
+    let onfiles = onfiles.clone().unwrap_or_default();
     let onchange = move |event: Event| {
         let input: HtmlInputElement = event.target_unchecked_into();
-        input.files().and_then(|files| files.get(0)).into_iter().for_each(|file| onfile.emit(file));
+        let chosen = files::listed(input.files());
+        if let Some(first) = chosen.first() {
+            onfile.emit(first.clone());
+            onfiles.emit(chosen);
+        }
         // So that choosing the same file again is a change too.
         input.set_value("");
     };
-    html! { <label class="button">{ label }<input type="file" class="unseen" {onchange} /></label> }
+    html! { <label class="button">{ label }<input type="file" class="unseen" {multiple} {onchange} /></label> }
 }
 
 #[derive(Properties, PartialEq)]

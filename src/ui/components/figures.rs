@@ -23,11 +23,11 @@ pub fn BarChart(BarChartProps { bars, class }: &BarChartProps) -> Html {
     let part = |Part { height, colour, label }: &Part| {
         html! { <i class={key_class(*colour)} style={format!("height:{}", percent(*height))}>{ label.clone() }</i> }
     };
-    let bar = |Bar { partition, height, title, parts }: &Bar| {
+    let bar = |Bar { partition, height, title, is_numbered, is_busiest, parts }: &Bar| {
         html! {
-            <div title={title.clone()}>
+            <div class={is_busiest.then_some("busiest")} title={title.clone()}>
                 <span style={format!("height:{}", percent(*height))}>{ for parts.iter().map(part) }</span>
-                if bars.is_labelled { <small>{ partition }</small> }
+                if *is_numbered { <small>{ partition }</small> }
             </div>
         }
     };

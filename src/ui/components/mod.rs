@@ -8,6 +8,7 @@ mod fields;
 mod figures;
 mod icon;
 mod marks;
+mod serializer;
 mod settings;
 mod table;
 mod text;
@@ -20,6 +21,7 @@ pub use fields::{Checkbox, Fold, Form, Options, Select, TextField, whole_number}
 pub use figures::{BarChart, SpanRow, percent, ticks};
 pub use icon::{Glyph, icon};
 pub use marks::{RecordChip, WaitButton, badge, key_class, owner_class, remark};
+pub use serializer::SerializerField;
 pub use settings::{Setting, SettingsForm};
 pub use table::{DataTable, Scroller, facts};
 pub use text::{hint, paragraph};

@@ -1,34 +1,52 @@
-//! A file of keys, and the worker's progress in reading it. It goes on while another view is shown.
+//! Files of keys, and the worker's progress in reading them. It goes on while another view is shown.
 
 use super::effects::Effect;
 use super::{Action, Store};
-use crate::analysis::key_file::{Layout, Preview};
-use crate::analysis::{Question, Report};
+use crate::analysis::key_file::{Answers, Reading};
+use crate::analysis::{KeysError, Question, Report};
 use crate::kafka::json;
+use crate::ui::browser::files;
 use crate::ui::browser::storage::Storage;
-use crate::ui::browser::worker::{self, Request};
+use crate::ui::browser::worker::{self, Analysis, Request, Source};
 use crate::words::{Text, tr};
 use std::rc::Rc;
-use wasm_bindgen::UnwrapThrowExt;
 use web_sys::Blob;
 
 pub const CHANNEL: &str = "page";
 pub const ENCODINGS: &[&str] =
     &["UTF-8", "GB18030", "Big5", "Shift_JIS", "EUC-KR", "windows-1252", "windows-1251", "UTF-16LE", "UTF-16BE"];
 
+#[derive(Clone, Debug, PartialEq)]
+pub struct File {
+    pub name: String,
+    pub blob: Blob,
+    pub source: Source,
+}
+
+/// Files, and what is asked about them.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Inquiry {
+    pub files: Vec<File>,
+    pub question: Question,
+}
+
+/// An analysis never parts from its inquiry.
+#[derive(Debug, PartialEq)]
+pub struct Answered {
+    pub inquiry: Inquiry,
+    pub analysis: Analysis<Rc<Report>>,
+}
+
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct KeyFile {
-    /// The file and its name.
-    pub file: Option<(Blob, String)>,
     /// What is in the field for pasting, and what was last read from there. Unlike a file, they outlast a reload.
     pub typed: Rc<String>,
     pasted: Rc<String>,
-    pub encoding: String,
-    pub preview: Option<Rc<Preview>>,
-    pub question: Question,
-    pub report: Option<Rc<Report>>,
-    /// Whether the worker holds this file's counts.
-    pub is_counted: bool,
+    pub inquiry: Inquiry,
+    /// Until the user chooses, a dump that shows who wrote it sets the question.
+    is_question_chosen: bool,
+    /// While there is progress, this is of an earlier inquiry about the same files.
+    pub answered: Option<Rc<Answered>>,
     pub progress: Option<f64>,
     pub error: Option<Text>,
     /// Rises with each job, so that a late answer to an earlier one is dropped.
@@ -37,148 +55,138 @@ pub struct KeyFile {
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum KeysAction {
-    Take(Blob, String),
+    /// With their names.
+    Take(Vec<(Blob, String)>),
     Type(Rc<String>),
     Paste(Rc<String>),
-    Decode(String),
-    Arrange(Layout),
+    /// These two are about the file at this place.
+    Decode(usize, String),
+    Answer(usize, Answers),
     Ask(Question),
+    Again,
     Cancel,
     /// From the job with this number.
-    News(u32, News),
+    Progress(u32, f64),
+    Finished(u32, Result<Rc<Answered>, Text>),
 }
 
-#[derive(Clone, Debug, PartialEq)]
-pub enum News {
-    Progress(f64),
-    Previewed(Rc<Preview>),
-    Counted,
-    Finished(Result<Option<Rc<Report>>, Text>),
-}
+impl Inquiry {
+    pub fn sources(&self) -> Vec<Source> {
+        self.files.iter().map(|file| file.source.clone()).collect()
+    }
 
-pub(super) struct Job {
-    number: u32,
-    from: Stage,
-}
-
-/// Where a job starts.
-#[derive(PartialEq)]
-enum Stage {
-    /// With this layout, or a proposed one.
-    Preview(Option<Layout>),
-    Question,
+    pub fn blob(&self) -> Blob {
+        files::joined(self.files.iter().map(|file| &file.blob))
+    }
 }
 
 impl KeyFile {
     pub(super) fn apply(&mut self, action: KeysAction) -> Vec<Effect> {
-        let from = match action {
-            KeysAction::Take(file, name) => {
-                (self.file, self.encoding, self.pasted) = (Some((file, name)), ENCODINGS[0].into(), Rc::default());
-                Stage::Preview(None)
+        match action {
+            KeysAction::Take(files) => self.take(files, Rc::default()),
+            KeysAction::Paste(text) => self.take(vec![(files::blob_of(&text), tr!("pasted").plain())], text),
+            KeysAction::Decode(place, encoding) => self.amend(place, |source| source.encoding.clone_from(&encoding)),
+            KeysAction::Answer(place, answers) => {
+                self.amend(place, |source| source.answers = source.answers.clone().and(answers.clone()))
             }
-            KeysAction::Paste(text) => {
-                let file = (blob_of(&text), tr!("pasted").plain());
-                (self.file, self.encoding, self.pasted) = (Some(file), ENCODINGS[0].into(), text);
-                Stage::Preview(None)
-            }
+            KeysAction::Ask(question) => (self.inquiry.question, self.is_question_chosen) = (question, true),
+            KeysAction::Again => {}
             KeysAction::Type(text) => {
                 self.typed = text;
                 return Vec::new();
             }
-            KeysAction::Decode(encoding) => {
-                self.encoding = encoding;
-                Stage::Preview(None)
+            KeysAction::Cancel => {
+                self.answered.iter().for_each(|answered| self.inquiry = answered.inquiry.clone());
+                return self.stop().into_iter().collect();
             }
-            KeysAction::Arrange(layout) => Stage::Preview(Some(layout)),
-            KeysAction::Ask(question) => {
-                self.question = question;
-                Stage::Question
-            }
-            KeysAction::Cancel => return self.cancel().into_iter().collect(),
-            KeysAction::News(job, news) => {
-                if job == self.job {
-                    self.take_in(news);
-                }
+            KeysAction::Progress(job, share) => {
+                self.progress = if job == self.job { Some(share) } else { self.progress };
                 return Vec::new();
             }
-        };
-        let cancelled = self.cancel();
-        if from != Stage::Question {
-            (self.is_counted, self.report) = (false, None);
-        }
-        self.preview.take_if(|_| from == Stage::Preview(None));
-        (self.progress, self.error) = (Some(0.0), None);
-        cancelled.into_iter().chain([Effect::ReadKeys(Job { number: self.job, from })]).collect()
-    }
-
-    /// A report must not outlive its question, so it goes with a cancelled job.
-    fn cancel(&mut self) -> Option<Effect> {
-        self.job += 1;
-        self.progress.take()?;
-        (self.is_counted, self.report) = (false, None);
-        Some(Effect::CancelKeys)
-    }
-
-    fn take_in(&mut self, news: News) {
-        match news {
-            News::Progress(share) => self.progress = Some(share),
-            News::Previewed(preview) => self.preview = Some(preview),
-            News::Counted => (self.is_counted, self.progress) = (true, Some(1.0)),
-            News::Finished(outcome) => {
-                (self.progress, self.error, self.report) = (None, outcome.clone().err(), outcome.ok().flatten())
+            KeysAction::Finished(job, outcome) => {
+                if job != self.job || self.finish(outcome) {
+                    return Vec::new();
+                }
             }
         }
+        let stopped = self.stop();
+        (self.progress, self.error) = (Some(0.0), None);
+        stopped.into_iter().chain([Effect::ReadKeys(self.job, self.inquiry.clone())]).collect()
+    }
+
+    fn take(&mut self, files: Vec<(Blob, String)>, pasted: Rc<String>) {
+        let file = |(blob, name): (Blob, String)| {
+            let source =
+                Source { id: self.job, size: blob.size() as u64, encoding: ENCODINGS[0].into(), ..Source::default() };
+            File { name, blob, source }
+        };
+        (self.inquiry.files, self.pasted, self.answered) = (files.into_iter().map(file).collect(), pasted, None);
+    }
+
+    /// Files that are laid out alike, and have stopped for the same reason, take the same change.
+    fn amend(&mut self, place: usize, change: impl Fn(&mut Source)) {
+        let readings = self.answered.as_ref().map_or(&[][..], |answered| &answered.analysis.readings);
+        let is_alike =
+            |other: usize| readings.get(place).zip(readings.get(other)).is_some_and(|(a, b)| stop_alike(a, b));
+        let files = self.inquiry.files.iter_mut().enumerate();
+        files.filter(|&(other, _)| other == place || is_alike(other)).for_each(|(_, file)| change(&mut file.source));
+    }
+
+    fn stop(&mut self) -> Option<Effect> {
+        self.job += 1;
+        self.progress.take().map(|_| Effect::CancelKeys)
+    }
+
+    /// False if the answer has changed the question.
+    fn finish(&mut self, outcome: Result<Rc<Answered>, Text>) -> bool {
+        (self.progress, self.error) = (None, outcome.clone().err());
+        let report = outcome.as_ref().ok().and_then(|answered| answered.analysis.result.as_ref()?.as_ref().ok());
+        let better = report.and_then(|report| self.inquiry.question.corrected_by(report.origin.as_ref()?));
+        match better.filter(|_| !self.is_question_chosen) {
+            Some(question) => self.inquiry.question = question,
+            None => self.answered = outcome.clone().ok(),
+        }
+        outcome.ok().is_none_or(|answered| answered.inquiry == self.inquiry)
     }
 }
 
-pub fn blob_of(text: &str) -> Blob {
-    Blob::new_with_str_sequence(&js_sys::Array::of1(&text.into())).unwrap_throw()
+fn stop_alike(one: &Reading, other: &Reading) -> bool {
+    let shape =
+        |reading: &Reading| reading.preview.as_ref().map(|preview| (preview.layout.clone(), preview.heading.clone()));
+    let options = |reading: &Reading| match (&reading.outcome, &reading.preview) {
+        (Err(KeysError::Unsure { doubt }), Some(preview)) => doubt.options(preview),
+        _ => Vec::new(),
+    };
+    one.outcome.is_err() && other.outcome.is_err() && shape(one) == shape(other) && options(one) == options(other)
 }
 
 pub(super) fn keep(store: &Store) {
-    let KeyFile { typed, pasted, question, .. } = store.read(|state| state.key_file.clone());
-    Storage::Tab.set("keys", &json::write(&(typed, pasted, question)));
+    let KeyFile { typed, pasted, inquiry, is_question_chosen, .. } = store.read(|state| state.key_file.clone());
+    let answers = inquiry.files.first().map(|file| &file.source.answers);
+    Storage::Tab.set("keys", &json::write(&(typed, pasted, &inquiry.question, is_question_chosen, answers)));
 }
 
 pub(super) fn restore(store: &Store) {
-    let Some((typed, pasted, question)) = Storage::Tab.get("keys").and_then(|json| json::from_own(&json)) else {
-        return;
-    };
-    store.0.state.borrow_mut().key_file = KeyFile { typed, question, ..KeyFile::default() };
-    if !String::is_empty(&pasted) {
-        store.dispatch(Action::Keys(KeysAction::Paste(Rc::new(pasted))));
+    let kept: Option<(_, Rc<String>, _, _, Option<_>)> =
+        Storage::Tab.get("keys").and_then(|json| json::from_own(&json));
+    let Some((typed, pasted, question, is_question_chosen, answers)) = kept else { return };
+    let mut keys =
+        KeyFile { typed, is_question_chosen, inquiry: Inquiry { question, files: Vec::new() }, ..KeyFile::default() };
+    let was_read = !pasted.is_empty();
+    if was_read {
+        keys.take(vec![(files::blob_of(&pasted), tr!("pasted").plain())], pasted);
+    }
+    store.0.state.borrow_mut().key_file = keys;
+    if was_read {
+        store.dispatch(Action::Keys(KeysAction::Answer(0, answers.unwrap_or_default())));
     }
 }
 
-pub(super) async fn work(store: Store, job: Job) {
-    let number = job.number;
-    let outcome = read(&store, job).await;
-    store.dispatch(Action::Keys(KeysAction::News(number, News::Finished(outcome))));
-}
-
-/// `None` if the file raises a question, or a later job has started.
-async fn read(store: &Store, Job { number, from }: Job) -> Result<Option<Rc<Report>>, Text> {
-    let current = || store.read(|state| Some(state.key_file.clone()).filter(|keys| keys.job == number));
-    let tell = |news| store.dispatch(Action::Keys(KeysAction::News(number, news)));
-    let progress = || {
-        let store = store.clone();
-        Box::new(move |share| store.dispatch(Action::Keys(KeysAction::News(number, News::Progress(share)))))
-    };
-    let Some(KeyFile { file: Some((file, _)), encoding, question, .. }) = current() else { return Ok(None) };
-    if let Stage::Preview(layout) = from {
-        tell(News::Previewed(
-            worker::ask(CHANNEL, &Request::Preview { encoding: encoding.clone(), layout }, &file, progress()).await?,
-        ));
-    }
-    let Some(KeyFile { preview: Some(preview), is_counted, .. }) = current() else { return Ok(None) };
-    let Ok(layout) = Rc::unwrap_or_clone(preview).certain() else { return Ok(None) };
-    if !is_counted {
-        worker::ask::<()>(CHANNEL, &Request::Read { encoding, layout }, &file, progress()).await?;
-        tell(News::Counted);
-    }
-    if current().is_none() {
-        Ok(None)
-    } else {
-        worker::ask(CHANNEL, &Request::Report(question), &file, progress()).await
-    }
+pub(super) async fn work(store: Store, job: u32, inquiry: Inquiry) {
+    let listener = store.clone();
+    let progress = Box::new(move |share| listener.dispatch(Action::Keys(KeysAction::Progress(job, share))));
+    let request = Request::Report(inquiry.sources(), inquiry.question.clone());
+    let analysis = worker::ask(CHANNEL, &request, &inquiry.blob(), progress).await;
+    let outcome = analysis.map(|analysis| Rc::new(Answered { inquiry, analysis }));
+    store.dispatch(Action::Keys(KeysAction::Finished(job, outcome)));
 }

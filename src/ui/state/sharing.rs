@@ -57,7 +57,7 @@ pub(super) async fn share(store: &Store, purpose: Purpose) -> Result<(), Text> {
     match purpose {
         Purpose::Window => address::open_window(&link),
         Purpose::QrCode => {}
-        Purpose::Offer if !can_be_shared || store.read(|state| state.session.set_up().imported_keys) => {}
+        Purpose::Offer if !can_be_shared || store.read(|state| state.session.has_own_keys()) => {}
         _ if !can_be_shared => return Err(tr!("share-only-file")),
         _ => {
             files::copy(&link).await?;

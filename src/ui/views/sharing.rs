@@ -29,7 +29,7 @@ impl Offer {
             None if state.link.is_none() => tr!("share-making"),
             None => tr!("share-too-long"),
         };
-        Self { link, explanation, has_imported_keys: state.session.set_up().imported_keys }
+        Self { link, explanation, has_imported_keys: state.session.has_own_keys() }
     }
 }
 

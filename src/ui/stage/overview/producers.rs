@@ -152,7 +152,7 @@ impl ProducerCardProps {
         let topics: Vec<&str> = world.cluster.live_topics().map(|(_, topic)| topic.name.as_str()).collect();
         let topic = draft.topic_in(state.sim()).filter(|_| topics.len() > 1);
         let colour = |key| {
-            Some(world.texts.id_of(key, producer.settings.serializer)).filter(|&id| world.texts.key(id).is_some())
+            Some(world.texts.id_of(Some(key), producer.settings.serializer)).filter(|&id| world.texts.key(id).is_some())
         };
         let has_peer = state.sim().live_producers().nth(1).is_some();
         let has_no_fields = state.course.as_ref().is_some_and(|course| !course.shows(Part::Key));

@@ -1,10 +1,12 @@
 //! The stage in text: as Kafka's tool prints it, as code, as a table, and as a log of events.
 
-use crate::analysis::snippet;
+use crate::analysis::{export, snippet};
 use crate::explain::status::{self, Countdown};
 use crate::explain::table::Table;
 use crate::explain::{describe, event_log, times, working};
+use crate::kafka::Serializer;
 use crate::kafka::Worded;
+use crate::kafka::partitioner::Categories;
 use crate::sim::{Note, Protocol, Time};
 use crate::ui::components::{CodeBlock, DataTable, Scroller, WaitButton, hint};
 use crate::ui::state::{State, use_select, use_select_with};
@@ -45,12 +47,28 @@ fn programs(state: &State) -> Result<Vec<(&'static str, String)>, Text> {
     Ok(vec![("Send.java", snippet::java_send(&send, settings)), ("send.py", snippet::python_send(&send, settings))])
 }
 
+/// The partitioner that those programs call.
+fn table_code(state: &State) -> Option<(Categories, Serializer)> {
+    let is_of_consumer = state.staging.selection.is_some_and(|subject| subject.consumer().is_some());
+    let producer = state.producer().filter(|producer| producer.settings.uses_table() && !is_of_consumer)?;
+    Some((producer.categories.table.clone(), producer.settings.serializer))
+}
+
 #[component]
 pub fn CodeView() -> Html {
-    let programs = use_select(programs);
+    let (programs, table) = (use_select(programs), use_select(table_code));
+    let partitioners = use_memo(table, |table| {
+        let codes = |(table, serializer): &(Categories, Serializer)| {
+            [
+                ("CategoryPartitioner.java", export::java(table, *serializer)),
+                ("category_partitioner.py", export::python(table, *serializer)),
+            ]
+        };
+        table.iter().flat_map(codes).collect::<Vec<_>>()
+    });
     let block = |(title, code): &(&'static str, String)| html! { <CodeBlock title={*title} code={code.clone()} /> };
     match &*programs {
-        Ok(programs) => html! { <div class="pair">{ for programs.iter().map(block) }</div> },
+        Ok(programs) => html! { <div class="pair">{ for partitioners.iter().chain(programs).map(block) }</div> },
         Err(why) => hint(why.clone()),
     }
 }

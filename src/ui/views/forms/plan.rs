@@ -1,16 +1,14 @@
 //! Plan it for me: a category table for the running traffic, before and after.
 
-use super::table::install;
+use super::table::{TableCode, install};
 use crate::analysis::{self, Plan, Skew};
 use crate::explain::charts::Bars;
 use crate::explain::marks::KEY_COLOURS;
-use crate::kafka::partitioner::Categories;
 use crate::kafka::{Client, Serializer, Worded};
 use crate::sim::{Sim, TopicId, Weights};
-use crate::ui::browser::host;
 use crate::ui::browser::worker::{self, Request};
 use crate::ui::components::{BarChart, Button, Checkbox, hint, paragraph, use_kept};
-use crate::ui::state::{Action, use_dispatch};
+use crate::ui::state::Action;
 use crate::words::{self, Text, tr};
 use std::rc::Rc;
 use yew::prelude::*;
@@ -68,7 +66,12 @@ pub fn PlanForm(PlanFormProps { producers, weights, before }: &PlanFormProps) ->
             if producers.iter().any(|&(_, client, _)| client != Client::Java) { { hint(tr!("plan-needs-java")) } }
             { match plan.as_deref() {
                 None => hint(tr!("planning")),
-                Some(Ok(plan)) => html! { <PlanSummary before={before.clone()} plan={plan.clone()} {serializer} /> },
+                Some(Ok(plan)) => html! {
+                    <>
+                        <PlanSummary before={before.clone()} plan={plan.clone()} />
+                        <div class="row"><TableCode table={Ok(plan.categories.clone())} {serializer} /></div>
+                    </>
+                },
                 Some(Err(why)) => paragraph("", why),
             } }
         </>
@@ -94,12 +97,10 @@ fn use_plan(request: Request) -> Option<Rc<Result<Plan, Text>>> {
 pub struct PlanSummaryProps {
     pub before: Skew,
     pub plan: Plan,
-    pub serializer: Serializer,
 }
 
 #[component]
-pub fn PlanSummary(PlanSummaryProps { before, plan, serializer }: &PlanSummaryProps) -> Html {
-    let dispatch = use_dispatch();
+pub fn PlanSummary(PlanSummaryProps { before, plan }: &PlanSummaryProps) -> Html {
     let side = |label: Text, skew: &Skew| {
         html! {
             <figure>
@@ -113,16 +114,6 @@ pub fn PlanSummary(PlanSummaryProps { before, plan, serializer }: &PlanSummaryPr
     };
     let split: Vec<String> = plan.split.iter().take(10).map(|key| words::quoted(Some(key))).collect();
     let order = if split.is_empty() { "plan-keeps-order" } else { "plan-splits" };
-    let save = |label: Text, name: &'static str, request: fn(Categories, Serializer) -> Request| {
-        let (request, dispatch) = (request(plan.categories.clone(), *serializer), dispatch.clone());
-        let onclick = move |_| {
-            let request = request.clone();
-            dispatch.attempt(Box::pin(async move {
-                worker::ask_text(&request).await.map(|code| host::download(name, &code.into()))
-            }));
-        };
-        html! { <button type="button" class="small" {onclick}>{ label }</button> }
-    };
     html! {
         <div class="stack">
             <div class="pair">{ side(tr!("before"), before) }{ side(tr!("after"), &plan.after) }</div>
@@ -130,10 +121,6 @@ pub fn PlanSummary(PlanSummaryProps { before, plan, serializer }: &PlanSummaryPr
             <p>{ tr!("plan-shape", alone = plan.alone, sharing = plan.sharing, pooled = plan.pooled) }</p>
             <p>{ tr!(order, count = plan.split.len(), keys = split.join(", ")) }</p>
             { hint(tr!("plan-moves-keys")) }
-            <div class="row">
-                { save(tr!("export-java"), "CategoryPartitioner.java", Request::Java) }
-                { save(tr!("export-python"), "category_partitioner.py", Request::Python) }
-            </div>
         </div>
     }
 }

@@ -6,7 +6,7 @@ use crate::kafka::partitioner::{Partitioner, Spread};
 use crate::kafka::{Client, Serializer};
 use crate::sim::producer::Producer;
 use crate::sim::{Command, ProducerSettings, config};
-use crate::ui::components::{Fold, Form, Options, Select, Setting, SettingsForm, TextField, hint, use_attention};
+use crate::ui::components::{Fold, Form, SerializerField, Setting, SettingsForm, TextField, hint, use_attention};
 use crate::ui::state::{Action, State, use_dispatch};
 use crate::words::tr;
 use yew::prelude::*;
@@ -58,12 +58,10 @@ pub fn ProducerForm(ProducerFormProps { name, settings, draft }: &ProducerFormPr
                     { submit_button("", tr!("send-it")) }
                 </div>
             </Form>
-            <Select
+            <SerializerField
                 class={EXTRA}
-                label={tr!("serializer")}
-                options={Options::plain(Serializer::NAMES)}
-                value={settings.serializer.name()}
-                onchange={onchange.reform(|name: String| config(&[("serializer", &name)]))}
+                value={settings.serializer}
+                onchange={onchange.reform(|chosen: Serializer| config(&[("serializer", &chosen.to_string())]))}
             />
             <Fold summary={tr!("producer-settings")} spot="settings">
                 if settings.idempotence && !settings.idempotent() { { hint(tr!("idempotence-off")) } }

@@ -1,28 +1,34 @@
-//! Your keys: taking a file, agreeing on how to read it, and the report.
+//! Your keys: taking files, accounting for them, and the report.
 
-mod reading;
+mod account;
+mod layout;
+mod origin;
+mod question;
 mod report;
 
+use crate::kafka::Worded;
 use crate::sim::Population;
+use crate::ui::browser::files;
 use crate::ui::components::{Button, FileButton, Form, TextField, hint};
-use crate::ui::state::key_file::{KeysAction, blob_of};
+use crate::ui::state::key_file::{Answered, KeysAction};
 use crate::ui::state::{Action, use_dispatch, use_select};
-use crate::words::tr;
+use crate::words::{Text, tr};
 use std::rc::Rc;
 use web_sys::File;
 use yew::prelude::*;
 
-fn take_file(file: File) -> Action {
-    Action::Keys(KeysAction::Take(file.clone().into(), file.name()))
+fn take_files(files: Vec<File>) -> Action {
+    Action::Keys(KeysAction::Take(files.into_iter().map(|file| (file.clone().into(), file.name())).collect()))
 }
 
 fn take_sample() -> Action {
-    let rows = Population::Surnames
-        .weights()
-        .into_iter()
-        .map(|(key, people)| format!("{},{}\n", key.unwrap_or_default(), people / 1000));
-    let file = blob_of(&format!("key,count\n{}", rows.collect::<String>()));
-    Action::Keys(KeysAction::Take(file, tr!("sample-name").plain()))
+    let row = |(key, people): (Option<String>, u64)| format!("{},{}\n", key.unwrap_or_default(), people / 1000);
+    let rows: String = Population::Surnames.weights().into_iter().map(row).collect();
+    Action::Keys(KeysAction::Take(vec![(files::blob_of(&format!("key,count\n{rows}")), tr!("sample-name").plain())]))
+}
+
+fn alert(why: &Text) -> Html {
+    html! { <p class="bad note" role="alert">{ why }</p> }
 }
 
 #[component]
@@ -31,55 +37,67 @@ pub fn YourKeys() -> Html {
     let keys = use_select(|state| state.key_file.clone());
     let ondrop = move |event: DragEvent| {
         event.prevent_default();
-        event
-            .data_transfer()
-            .and_then(|data| data.files()?.get(0))
-            .into_iter()
-            .for_each(|file| dispatch.send(take_file(file)));
+        let dropped = files::listed(event.data_transfer().and_then(|data| data.files()));
+        if !dropped.is_empty() {
+            dispatch.send(take_files(dropped));
+        }
     };
-    let has_stopped = keys.progress.is_none() && keys.report.is_none() && keys.error.is_none();
+    let is_first = keys.inquiry.files.is_empty();
+    let has_keys = keys.answered.as_ref().is_some_and(|answered| answered.analysis.result.is_some());
+    let is_busy = keys.progress.is_some();
     html! {
         <div class="page keys" ondragover={|event: DragEvent| event.prevent_default()} {ondrop}>
             <header><div><h2>{ tr!("view-keys") }</h2>{ hint(tr!("keys-intro")) }</div></header>
-            <div class={classes!("split", keys.file.is_none().then_some("alone"))}>
+            <div class={classes!("split", is_first.then_some("alone"))}>
                 <div class="stack">
-                    <Paste is_first={keys.file.is_none()} />
-                    if let Some((_, name)) = keys.file.clone() {
-                        <reading::Reading
-                            {name}
-                            encoding={keys.encoding.clone()}
-                            error={keys.error.clone()}
-                            preview={keys.preview.clone()}
-                        />
-                    }
+                    <Paste {is_first} />
+                    if has_keys { <question::QuestionForm question={keys.inquiry.question.clone()} /> }
                 </div>
-                if let Some((file, _)) = keys.file.clone() {
-                    <div class="stack results">
-                        <report::QuestionForm question={keys.question.clone()} />
+                if !is_first {
+                    <div class="results">
                         if let Some(share) = keys.progress {
-                            <div class="panel inline">
+                            <div class="panel inline progress">
                                 <label class="field">
-                                    <span>{ if keys.is_counted { tr!("analysing") } else { tr!("reading") } }</span>
+                                    <span>{ if share < 1.0 { tr!("reading") } else { tr!("analysing") } }</span>
                                     <progress max="100" value={((share * 100.0) as u32).to_string()} />
                                 </label>
                                 <Button action={Action::Keys(KeysAction::Cancel)}>{ tr!("cancel") }</Button>
                             </div>
                         }
-                        if has_stopped && keys.preview.as_ref().is_some_and(|preview| preview.doubt.is_none()) {
-                            <p class="panel row">
-                                { tr!("cancelled") }
-                                <Button action={Action::Keys(KeysAction::Ask(keys.question.clone()))}>
-                                    { tr!("read-again") }
-                                </Button>
-                            </p>
-                        }
-                        if let Some(report) = keys.report.clone() {
-                            <report::ReportView {file} question={keys.question.clone()} {report} />
+                        if let Some(answered) = keys.answered.clone() {
+                            <div class="stack" aria-busy={is_busy.to_string()}><Results {answered} /></div>
+                        } else if !is_busy {
+                            <div class="panel stack">
+                                { keys.error.as_ref().map_or_else(|| hint(tr!("cancelled")), alert) }
+                                <Button action={Action::Keys(KeysAction::Again)}>{ tr!("read-again") }</Button>
+                            </div>
                         }
                     </div>
                 }
             </div>
         </div>
+    }
+}
+
+#[derive(Properties, PartialEq)]
+struct ResultsProps {
+    answered: Rc<Answered>,
+}
+
+#[component]
+fn Results(ResultsProps { answered }: &ResultsProps) -> Html {
+    let Answered { inquiry, analysis } = &**answered;
+    html! {
+        <>
+            for (place, (file, reading)) in inquiry.files.iter().zip(&analysis.readings).enumerate() {
+                <account::FileAccount {place} file={file.clone()} reading={reading.clone()} />
+            }
+            { match &analysis.result {
+                Some(Ok(report)) => html! { <report::ReportView inquiry={inquiry.clone()} report={report.clone()} /> },
+                Some(Err(error)) => alert(&error.text()),
+                None => Html::default(),
+            } }
+        </>
     }
 }
 
@@ -99,19 +117,19 @@ fn Paste(&PasteProps { is_first }: &PasteProps) -> Html {
             onsubmit={dispatch.with(move |()| Action::Keys(KeysAction::Paste(text.clone())))}
         >
             <TextField
-                rows=5
+                rows=3
                 label={tr!("paste-keys")}
                 value={typed.to_string()}
                 oninput={dispatch.with(|text: String| Action::Keys(KeysAction::Type(text.into())))}
             />
             <div class="row">
                 <button type="submit" class="primary">{ tr!("analyse") }</button>
-                <FileButton label={tr!("choose-file")} onfile={dispatch.with(take_file)} />
+                <FileButton label={tr!("choose-file")} onfiles={dispatch.with(take_files)} />
                 <button type="button" class="quiet" onclick={dispatch.with(|_| take_sample())}>
                     { tr!("try-sample") }
                 </button>
             </div>
-            if is_first { { hint(tr!("key-formats")) } }
+            if is_first { { hint(tr!("key-formats")) }{ hint(tr!("key-pairs")) } }
         </Form>
     }
 }

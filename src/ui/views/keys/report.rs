@@ -1,143 +1,124 @@
 //! What a file of keys says about a topic.
 
-use crate::analysis::{Question, Report};
+use super::origin::OriginView;
+use crate::analysis::{Question, Report, Share};
 use crate::explain::charts::Bars;
 use crate::explain::marks::KEY_COLOURS;
 use crate::explain::table::{Cell, Table};
-use crate::kafka::{Client, Serializer};
+use crate::kafka::Client;
+use crate::kafka::partitioner::Categories;
 use crate::scenario::Scenario;
-use crate::sim::{KeySource, Traffic, config};
 use crate::ui::browser::host;
 use crate::ui::browser::worker::{self, Request};
-use crate::ui::components::{
-    BarChart, Checkbox, DataTable, Form, Options, Select, TextField, hint, percent, whole_number,
-};
-use crate::ui::state::key_file::{CHANNEL, KeysAction};
+use crate::ui::components::{BarChart, Checkbox, DataTable, hint, percent};
+use crate::ui::state::key_file::{CHANNEL, Inquiry, KeysAction};
 use crate::ui::state::{Action, Arrival, Dispatch, Drawer, use_dispatch};
 use crate::ui::views::forms::plan::PlanSummary;
+use crate::ui::views::forms::table::TableCode;
 use crate::words::{self, Text, tr};
 use std::rc::Rc;
-use web_sys::Blob;
 use yew::prelude::*;
 
-#[derive(Properties, PartialEq)]
-pub struct QuestionFormProps {
-    pub question: Question,
-}
+/// Up to this ratio, the load is called even.
+const EVEN: f64 = 1.1;
 
-#[component]
-pub fn QuestionForm(QuestionFormProps { question }: &QuestionFormProps) -> Html {
-    let dispatch = use_dispatch();
-    let ask = |change: fn(Question, String) -> Result<Question, Text>| {
-        let question = question.clone();
-        dispatch.checked(move |text| Ok(Action::Keys(KeysAction::Ask(change(question.clone(), text)?))))
-    };
-    html! {
-        <Form class="panel question">
-            <TextField
-                label={tr!("head-partitions")}
-                numeric=true
-                value={question.partitions.to_string()}
-                onchange={ask(|old, text| Ok(Question { partitions: whole_number(tr!("head-partitions"), &text)?, ..old }))}
-            />
-            <Select
-                label={tr!("client")}
-                options={Options::named("client", Client::NAMES)}
-                value={question.client.name()}
-                onchange={ask(|old, name| Ok(Question { client: name.parse().unwrap_or_default(), ..old }))}
-            />
-            <Select
-                label={tr!("serializer")}
-                options={Options::plain(Serializer::NAMES)}
-                value={question.serializer.name()}
-                onchange={ask(|old, name| Ok(Question { serializer: name.parse().unwrap_or_default(), ..old }))}
-            />
-            <TextField
-                label={tr!("grown-to")}
-                numeric=true
-                value={question.grown_to.to_string()}
-                onchange={ask(|old, text| Ok(Question { grown_to: whole_number(tr!("grown-to"), &text)?, ..old }))}
-            />
-            <Select
-                label={tr!("other-client")}
-                options={Options::named("client", Client::NAMES)}
-                value={question.other_client.name()}
-                onchange={ask(|old, name| Ok(Question { other_client: name.parse().unwrap_or_default(), ..old }))}
-            />
-        </Form>
-    }
-}
-
-async fn save_csv(file: Blob, question: Question) -> Result<(), Text> {
-    worker::ask_bytes(CHANNEL, &Request::Csv(question), &file, Box::new(|_| ()))
+async fn save_csv(inquiry: Inquiry) -> Result<(), Text> {
+    let request = Request::Csv(inquiry.sources(), inquiry.question.clone());
+    worker::ask_bytes(CHANNEL, &request, &inquiry.blob(), Box::new(|_| ()))
         .await
         .map(|csv| host::download("keys.csv", &csv))
 }
 
-async fn drive_playground(file: Blob, question: Question, dispatch: Dispatch) -> Result<(), Text> {
-    let keys = KeySource::Weighted(worker::ask(CHANNEL, &Request::Weights, &file, Box::new(|_| ())).await?);
-    let mut scenario = Scenario { imported_keys: true, ..Scenario::playground() };
-    scenario.topics[0].partitions = question.partitions;
-    let producer = &mut scenario.producers[0];
-    producer.config = config(&[("client", question.client.name()), ("serializer", question.serializer.name())]);
-    producer.traffic = vec![Traffic { topic: scenario.topics[0].name.clone(), rate: 24, value_bytes: 100, keys }];
+async fn run(inquiry: Inquiry, plan: Categories, with_plan: bool, dispatch: Dispatch) -> Result<(), Text> {
+    let request = Request::StandIns(inquiry.sources(), inquiry.question.clone(), plan.clone());
+    let weights = worker::ask(CHANNEL, &request, &inquiry.blob(), Box::new(|_| ())).await?;
+    let scenario: Scenario = inquiry.question.scenario(weights, plan, with_plan);
     dispatch.send(Arrival { drawer: Some(Drawer::Skew), ..Arrival::default() }.of(scenario));
     Ok(())
 }
 
 #[derive(Properties, PartialEq)]
 pub struct ReportViewProps {
-    pub file: Blob,
-    pub question: Question,
+    pub inquiry: Inquiry,
     pub report: Rc<Report>,
 }
 
 #[component]
-pub fn ReportView(ReportViewProps { file, question, report }: &ReportViewProps) -> Html {
-    let dispatch = use_dispatch();
-    let (tasks, blob, asked) = (dispatch.clone(), file.clone(), question.clone());
-    let drive = move |_| tasks.attempt(Box::pin(drive_playground(blob.clone(), asked.clone(), tasks.clone())));
-    let (tasks, blob, asked) = (dispatch.clone(), file.clone(), question.clone());
-    let save = move |_| tasks.attempt(Box::pin(save_csv(blob.clone(), asked.clone())));
+pub fn ReportView(ReportViewProps { inquiry, report }: &ReportViewProps) -> Html {
+    let (dispatch, question, skew) = (use_dispatch(), &inquiry.question, &report.skew);
+    let run = |with_plan: bool| {
+        let (tasks, inquiry, plan) = (dispatch.clone(), inquiry.clone(), report.plan.categories.clone());
+        move |_| tasks.attempt(Box::pin(run(inquiry.clone(), plan.clone(), with_plan, tasks.clone())))
+    };
+    let (tasks, asked) = (dispatch.clone(), inquiry.clone());
+    let save = move |_| tasks.attempt(Box::pin(save_csv(asked.clone())));
     let toggled = Action::Keys(KeysAction::Ask(Question { may_split: !question.may_split, ..question.clone() }));
-    let (skew, panel) = (
-        &report.skew,
-        |title: Text, content: Html| html! { <section class="panel stack"><h3>{ title }</h3>{ content }</section> },
-    );
+    let panel =
+        |title: Text, content: Html| html! { <section class="panel stack"><h3>{ title }</h3>{ content }</section> };
     let colour =
         |key: Option<&str>| report.hottest.iter().position(|hot| Some(hot.0.as_str()) == key).unwrap_or(KEY_COLOURS);
-    let remarks = [
-        (report.null_keys > 0).then(|| tr!("remark-nulls")),
-        report.null_as_text.then(|| tr!("remark-null-text")),
-        (report.padded > 0).then(|| tr!("remark-padded", count = report.padded)),
-        (skew.lanes.len() < skew.partitions as usize).then(|| tr!("remark-busiest", count = skew.lanes.len())),
-    ];
+    let plan = html! {
+        <>
+            <Checkbox label={tr!("may-split")} checked={question.may_split} onchange={dispatch.on(toggled)} />
+            <PlanSummary before={skew.clone()} plan={report.plan.clone()} />
+            <div class="row">
+                <button type="button" class="small" onclick={run(true)}>{ tr!("drive-with-plan") }</button>
+                <TableCode table={Ok(report.plan.categories.clone())} serializer={question.serializer} />
+            </div>
+        </>
+    };
     html! {
         <>
             <section class="panel stack">
+                <p class="lead">{ lead(report, question) }</p>
                 <header>
                     { figures(report) }
                     <div class="row">
-                        <button type="button" class="primary" onclick={drive}>{ tr!("drive-playground") }</button>
+                        <button type="button" class="primary" onclick={run(false)}>{ tr!("drive-playground") }</button>
                         <button type="button" onclick={save}>{ tr!("export-csv") }</button>
                     </div>
                 </header>
                 <BarChart bars={Bars::of(skew, skew.busiest, &colour)} />
-                { for remarks.into_iter().flatten().map(hint) }
+                { hint(remarks(report, question)) }
             </section>
+            if let Some(origin) = report.origin.clone() { <OriginView {origin} question={question.clone()} /> }
             <div class="pair">
                 { panel(tr!("hottest"), html! { <DataTable table={hottest(report)} /> }) }
                 { panel(tr!("by-count"), by_count(report, question.partitions)) }
                 { panel(tr!("what-if"), changes(report, question)) }
-                { panel(tr!("plan-title"), html! {
-                    <>
-                        <Checkbox label={tr!("may-split")} checked={question.may_split} onchange={dispatch.on(toggled)} />
-                        <PlanSummary before={skew.clone()} plan={report.plan.clone()} serializer={question.serializer} />
-                    </>
-                }) }
+                { panel(tr!("plan-title"), plan) }
             </div>
         </>
     }
+}
+
+/// Which partition is busiest, and because of which keys.
+fn lead(report: &Report, question: &Question) -> Text {
+    let Some(lane) = report.skew.busiest_lane().filter(|_| report.unhashed < report.records) else {
+        return if question.client.ignores_keys() { tr!("lead-ignored") } else { tr!("lead-unhashed") };
+    };
+    let (partition, ratio, culprits) = (lane.partition, words::ratio(report.skew.ratio()), report.culprits());
+    let keys: Vec<String> = culprits.iter().map(|(key, _)| words::quoted(key.as_deref())).collect();
+    let share = words::percent(culprits.iter().map(|(_, weight)| weight).sum::<f64>() / report.skew.total);
+    match keys.len() {
+        _ if report.skew.ratio() <= EVEN => tr!("lead-even", partition, ratio),
+        0 => tr!("lead-many", partition, ratio, count = lane.keys - u32::from(report.unhashed > 0)),
+        count => tr!("lead-keys", partition, ratio, keys = keys.join(&tr!("comma").plain()), count, share),
+    }
+}
+
+fn remarks(report: &Report, question: &Question) -> Text {
+    let (client, per_bar) = (words::named("client", question.client.name()), report.skew.partitions_per_bar());
+    let is_partly_hashed = (1..report.records).contains(&report.unhashed);
+    let remarks = [
+        is_partly_hashed
+            .then(|| tr!("remark-nulls", count = report.unhashed, ratio = words::ratio(report.hashed_ratio))),
+        (report.null_keys > 0 && question.serializer.null_bytes().is_some()).then(|| tr!("route-json-null")),
+        (report.padded > 0).then(|| tr!("remark-padded", count = report.padded)),
+        (per_bar > 1).then(|| tr!("remark-busiest", count = per_bar)),
+    ];
+    let asked = tr!("remark-asked", count = question.partitions, client, serializer = question.serializer.to_string());
+    remarks.iter().flatten().fold(asked, |all, remark| all.then(remark))
 }
 
 fn figures(report: &Report) -> Html {
@@ -185,15 +166,27 @@ fn by_count(report: &Report, current: u32) -> Html {
 }
 
 fn changes(report: &Report, question: &Question) -> Html {
-    let [moved, disagree] =
-        [report.moved, report.disagree].map(|(keys, records)| (words::percent(keys), words::percent(records)));
-    let (client, other) = (question.client.name(), question.other_client.name());
+    let share = |Share { keys, records }: Share| {
+        let key_share = words::percent(keys as f64 / report.distinct.max(1) as f64);
+        let (total, record_share) =
+            (words::number(report.distinct as i64), words::percent(records as f64 / report.records as f64));
+        tr!(
+            "key-share",
+            count = keys,
+            total,
+            key_share,
+            records = tr!("account-records", count = records),
+            record_share
+        )
+    };
+    let name = |client: Client| words::named("client", client.name());
+    let (from, to) = (question.partitions, question.grown_to);
     html! {
         <>
+            if to > from { <p>{ tr!("report-moved", from, to, share = share(report.moved)) }</p> }
             <p>
-                { tr!("report-moved", from = question.partitions, to = question.grown_to, keys = moved.0, records = moved.1) }
+                { tr!("report-disagree", client = name(question.client), other = name(question.other_client), share = share(report.disagree)) }
             </p>
-            <p>{ tr!("report-disagree", client, other, keys = disagree.0, records = disagree.1) }</p>
         </>
     }
 }
