@@ -100,11 +100,14 @@ impl Report {
     pub fn culprits(&self) -> Vec<(Option<String>, f64)> {
         let spread = self.unhashed as f64 / f64::from(self.skew.partitions);
         let top = self.skew.busiest_lane().into_iter().flat_map(|lane| &lane.top);
-        let keys: Vec<_> = top.filter(|(key, _)| key.is_some() || spread == 0.0).take(MOST_CULPRITS).cloned().collect();
-        let excess = self.skew.busiest - self.skew.mean();
-        let sum = |count: usize| keys[..count].iter().map(|(_, weight)| weight).sum::<f64>();
-        let enough = (1..=keys.len()).find(|&count| sum(count) >= excess);
-        keys[..enough.or((2.0 * sum(keys.len()) >= excess).then_some(keys.len())).unwrap_or(0)].to_vec()
+        let (excess, mut keys, mut sum) = (self.skew.busiest - self.skew.mean(), Vec::new(), 0.0);
+        for (key, weight) in top.filter(|(key, _)| key.is_some() || spread == 0.0).take(MOST_CULPRITS) {
+            if sum < excess && 6.0 * weight >= excess {
+                sum += weight;
+                keys.push((key.clone(), *weight));
+            }
+        }
+        if 2.0 * sum >= excess { keys } else { Vec::new() }
     }
 }
 

@@ -26,12 +26,14 @@ choices! {
         /// The partitioner's card, and the list on it.
         Working,
         Partitioner,
+        /// That list has only a beginner's two choices. It is not usually so.
+        Basic,
         /// Traffic and More.
         Producer,
         Add,
         /// The lanes' markers of the last commit.
         Commits,
-        /// On the records, in place of their values. It is the one part that is not usually there.
+        /// On the records, in place of their values. They are not usually there.
         Timestamps,
         Brokers,
         Clock,
@@ -46,7 +48,9 @@ choices! {
 impl Part {
     /// `None` is what the Playground has.
     pub fn is_in(self, shown: Option<&[String]>) -> bool {
-        shown.map_or(self != Self::Timestamps, |shown| shown.iter().any(|name| name == self.name()))
+        shown.map_or(!matches!(self, Self::Timestamps | Self::Basic), |shown| {
+            shown.iter().any(|name| name == self.name())
+        })
     }
 }
 
@@ -60,6 +64,9 @@ pub struct Step {
     pub focus: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub chart: Option<String>,
+    /// What the partitioner shows its working for.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub key: Option<String>,
     #[serde(default)]
     pub view: Lens,
     #[serde(default)]

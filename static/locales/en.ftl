@@ -243,10 +243,12 @@ client-murmur2-unsigned = murmur2, unsigned
 partitioner-default = Java default
 partitioner-default-2-4 = Java default of 2.4–3.2
 partitioner-default-2-3 = Java default up to 2.3
-partitioner-round-robin = RoundRobinPartitioner
+partitioner-round-robin = Round robin
 partitioner-round-robin-double-call = RoundRobin of 2.4–3.9.1 (faulty)
 partitioner-random = Custom: random
 partitioner-category = Custom: category table
+basic-default = By key (Java default)
+basic-round-robin = In turn (round robin)
 category-table = Category table
 edit-table = Edit the table
 why-table = A listed key goes to its row's partitions. Every other key is hashed over the last row's.
@@ -267,8 +269,8 @@ working-table = a table of { $count } { $count ->
     }
 working-others = all others
 working-explicit = the record names its own partition
-working-sticky-bytes = stays on one partition until it has had its fill
-working-sticky-franz = stays on one partition until it has had its fill
+working-sticky-bytes = stays on one partition for a batch's worth of bytes
+working-sticky-franz = stays on one partition for 64 KiB
 working-sticky-batch = stays on one partition until its batch leaves
 working-sticky-time = stays on one partition for a few milliseconds
 working-rotation = each partition in turn
@@ -343,13 +345,14 @@ trait-overtook = overtook
 trait-late = late
 trait-again = again
 trait-skipped = skipped
-legend-position = read up to here
-legend-commit = last commit
+legend-position = marks how far a group has read
+legend-commit = its last commit
 cursor = { $group } reads offset { $position } next.
 cursor-ahead = { $group } reads offset { $position } next, but has committed only { $commit }. A crash would repeat the records between.
 leader-is = leader { $health }
 under-replicated = { $count } of { $replicas } in sync
 grid-title = Lag by partition
+grid-owners = Who owns each partition
 grid-scale = Unread:
 grid-letters = Letters are owners.
 grid-healthy = { $count ->
@@ -379,6 +382,11 @@ unread-count = { $count } unread
 in-all = { $count } in all
 lost-count = { $count } lost
 twice-count = { $count } twice
+done-count = { $count } done
+repeats-count = { $count } { $count ->
+        [1] record
+       *[other] records
+    } processed twice
 skipped-count = { $count } skipped
 reordered-count = { $count } out of order
 idle-count = { $idle } of { $count } idle
@@ -484,9 +492,9 @@ link-down = no connection
 link-replicating = waits for a replica
 link-nowhere = no leader to send to
 link-unanswered = { $count } sent, none answered
-link-rate = { $count } acknowledged a second
+link-rate = { $count }/s acknowledged
 role-leader = leader
-role-in-sync = follower, in sync
+role-in-sync = follower, counted as in sync
 role-out-of-sync = out of sync
 copies = copies
 replicas-read = at offset { $read } of { $count }
@@ -494,7 +502,7 @@ replicas-behind = { $count } behind
 replicas-in-sync = ⟨In sync|isr⟩: { $brokers }
 replicas-too-few = ⟨In sync|isr⟩: { $brokers }. That is under `min.insync.replicas` ({ $minimum }).
 watermark-here = ⟨High watermark|watermark⟩: consumers read up to here
-watermark-earlier = The ⟨high watermark|watermark⟩ is further back
+watermark-earlier = The ⟨high watermark|watermark⟩ is further left
 cut-lost = { $count } acknowledged, and lost
 cut-unacknowledged = { $count } cut off, never acknowledged
 one-replica = This partition has no copy, so it is offline whenever its broker is.
@@ -518,6 +526,14 @@ phase-awaiting = { $phase }: waiting for { $who }
 phase-waiting = Waiting for { $who }
 phase-gathering = Waiting for more members to arrive
 doing-reading = reading { $partitions }
+doing-sharing = may take from partition { $partitions }, and { $count ->
+        [0] holds no record now
+       *[other] holds { $count } now
+    }
+doing-sharing-brief = { $count ->
+        [0] holds none now
+       *[other] holds { $count } now
+    }
 doing-reading-in-full = reading { $count ->
         [one] partition
        *[other] partitions
@@ -546,11 +562,11 @@ legend-heartbeat = a heartbeat
 widened = { $duration }, widened
 who-reads = Who reads each partition
 who-locks = Locks now, by offset
-lock-behind = already passed
+lock-behind = done
 lock-held = locked by { $letter } for { $left }, delivery { $deliveries }
 lock-held-brief = locked by { $letter }
 lock-released = free again
-lock-accepted = accepted
+lock-accepted = done
 lock-archived = given up
 lock-new = not handed out
 style-eager = eager protocol
@@ -739,7 +755,10 @@ newest-records = Newest records
 grant-run = Range splits each topic by itself, in order of member id. Of { $partitions ->
         [one] 1 partition
        *[other] { $partitions } partitions
-    }, subscriber { $seat } of { $subscribers } gets those from { $first } to { $last }.
+    }, subscriber { $seat } of { $subscribers } gets { $count ->
+        [1] partition { $first }
+       *[other] those from { $first } to { $last }
+    }.
 grant-dealt = Round robin deals all partitions around the members ({ $members } here) in order of member id, passing over those not subscribed. Card { $card } fell to seat { $seat }.
 grant-kept = It owned this partition before, and balance did not need it moved.
 grant-below-quota = The partition was free, and this member had fewer than its fair share of { $quota }.
@@ -980,7 +999,6 @@ head-records = Records
 head-newest = Newest keys
 head-share = Share
 head-library = Library
-head-when = When
 head-rule = Hash · sign rule
 head-remedy = To agree with Java
 head-open = Playground
@@ -1003,7 +1021,7 @@ plan-splits = { $count } { $count ->
        *[other] keys are
     } split, and so no longer in order: { $keys }.
 plan-moves-keys = Switching moves keys once. Let consumers catch up first, if order matters.
-obstacle-too-big = No plan reaches 1.05×: { $key } alone is { $ratio }× the mean. Only splitting it helps.
+obstacle-too-big = { $key } alone is { $ratio }× the mean, so no plan is even. Only splitting it helps.
 obstacle-does-not-fit = The best plan found misses 1.05×: { $key }, at { $ratio }× the mean, has to share a partition. Try another partition count.
 export-java = Save as Java
 export-python = Save as Python
@@ -1429,6 +1447,7 @@ doubt-which-column = Which column holds the key? Click it.
 doubt-title = Is “{ $text }” a title or heading, or already a record?
 doubt-numbers = What are the numbers in column { $column }?
 doubt-null = The key on line { $line } is “{ $text }”. Does that mean no key?
+doubt-empty = The key on line { $line } is empty. Does that mean no key?
 doubt-footer = The tool says that it printed { $said }, but { $count } were read. Lines may be missing, or a value's line break may look like a new record.
 doubt-quirk = { $quirk ->
         [multiline] Line { $line }, “{ $text }”, does not look like a key and a value. Is it the rest of a value with line breaks?

@@ -177,7 +177,7 @@ fn what_is_ambiguous_is_asked_about_and_then_read() {
         ("tenant_id\na\nb\n", Doubt::Title { text: "tenant_id".into() }, r#"{"heading":true}"#, "a=1|b=1 +0"),
         ("a\nnull\n", null(2, "null"), r#"{"nulls":{"null":false}}"#, "a=1|null=1 +0"),
         ("a\n\\N\n", null(2, "\\N"), r#"{"nulls":{"\\N":true}}"#, "a=1 +1"),
-        (" key \n-----\n a\n \n(2 rows)\n", null(4, ""), r#"{"nulls":{"":true}}"#, "a=1 +1"),
+        (" key \n-----\n a\n \n(2 rows)\n", Doubt::Empty { line: 4 }, r#"{"nulls":{"":true}}"#, "a=1 +1"),
         ("\"a\"\n\"b\"\n", quirk(Quirk::Quotes, 1, "\"a\""), r#"{"quirks":{"quotes":true}}"#, "a=1|b=1 +0"),
         (
             "key,v\na,\"x\nb,\"y\nc,z\n",

@@ -44,6 +44,7 @@ test('a lesson is played by hand, survives a reload, is remembered and leads to 
   for (const step of [4, 5, 6, 7]) await page.keyboard.press('PageDown').then(() => onStep(page, step));
   await page.reload();
   await onStep(page, 7);
+  await press(page, 'All controls');
   await choose(page, 'Partitioner', 'librdkafka');
   await press(page, 'Send');
   await shows(page, '.missing', ': 1 (needs at least 3)');

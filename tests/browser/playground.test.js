@@ -88,7 +88,7 @@ test('three-consumers shows one owner per partition', async () => {
   await page.locator('.ribbon').nth(4).waitFor({ state: 'attached' });
   assert.equal(await page.locator('.ribbon').count(), 5);
   await page.locator('.ribbon').last().dispatchEvent('click');
-  await shows(page, '.why', 'subscriber 2 of 2 gets those from 1 to 1');
+  await shows(page, '.why', 'subscriber 2 of 2 gets partition 1');
 });
 
 test('a pattern shows its matches, and mixing subscriptions is refused', async () => {
@@ -128,13 +128,13 @@ test('pause stops every moving thing, and a rewind gives the same picture', asyn
 test('traffic, the planner and the category table', async () => {
   const page = await open('#example=hot-key');
   await press(page, 'Plan it for me');
-  await shows(page, '.why', 'No plan reaches 1.05×: "赵"');
+  await shows(page, '.why', '"赵" alone is');
   await page.getByLabel('Allow splitting a key').check();
   assert.match(String(await download(page, 'Save as Python')), /"赵".encode\(\)/);
   await press(page, 'Apply plan');
   await shows(page, '.figures', /^1\.0[0-5]×/);
   await shows(page, '.skew', /Order broke/);
-  await press(page, 'Close');
+  assert.equal(await page.locator('.why').count(), 0);
   await press(page, 'Edit the table');
   await set(page, 'Partitions of row 1', 12);
   await shows(page, '[role=alert]', 'It names partition 12');
@@ -233,7 +233,7 @@ test('Compare: assignors, protocols and clients, each opening in the Playground'
   await shows(page, '.three section', /Eager.*Partitions paused6/);
   await shows(page, '.three section', /KIP-848.*Partitions paused1/);
   await press(page, 'Clients');
-  await shows(page, 'tr', /librdkafka \(C.*9 ≠ Java.*partitioner=murmur2_random/);
-  await press(page, 'Open sarama in the Playground');
+  await shows(page, 'tr', /confluent-kafka Python.*9 ≠ Java.*murmur2_random/);
+  await press(page, 'Open Sarama (sarama) in the Playground');
   await shows(page, 'output', 'partition 2');
 });

@@ -238,6 +238,7 @@ pub fn check_views(session: &Session, seed: u32) {
                 group: first_group.map(|group| group.id),
                 has_landed: seed.is_multiple_of(5),
                 has_timestamps: seed.is_multiple_of(7),
+                has_preview: !seed.is_multiple_of(11),
             },
         );
         assert_eq!(overview.groups.boxes.len(), sim.live_groups().count(), "seed {seed}");

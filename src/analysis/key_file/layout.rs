@@ -153,6 +153,7 @@ worded! {
         Numbers { column: usize },
         Title { text: String },
         Null { line: u64, text: String },
+        Empty { line: u64 },
         Quirk { quirk: Quirk, line: u64, text: String },
         Footer { said: u64, count: u64 },
     }
@@ -184,6 +185,7 @@ impl Doubt {
             Self::Null { ref text, .. } => {
                 vec![("null", Answers::null(text, true)), ("text", Answers::null(text, false))]
             }
+            Self::Empty { .. } => vec![("null", Answers::null("", true)), ("text", Answers::null("", false))],
             Self::Footer { .. } => vec![("partial-true", Answers::quirk(Quirk::Partial, true))],
             Self::Quirk { quirk, .. } => {
                 return [true, false].map(|is_so| (format!("{quirk}-{is_so}"), Answers::quirk(quirk, is_so))).into();

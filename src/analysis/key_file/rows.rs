@@ -103,7 +103,8 @@ pub fn is_blank(line: &str) -> bool {
 
 /// For a message.
 pub fn excerpt(text: &str) -> String {
-    text.chars().take(60).map(|character| if character.is_control() { ' ' } else { character }).collect()
+    let shown = text.chars().take(60).map(|character| if character.is_control() { ' ' } else { character });
+    shown.chain(text.chars().nth(60).map(|_| '…')).collect()
 }
 
 /// `Key: a` or `Key (1 bytes): a`, up to any tab.

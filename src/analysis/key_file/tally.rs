@@ -172,7 +172,8 @@ impl<'a> Tally<'a> {
     }
 
     fn is_null(&mut self, line: u64, text: &str, count: u64) -> Result<bool, KeysError> {
-        let is_null = *self.layout.nulls.get(text).ok_or_else(|| Doubt::Null { line, text: text.into() })?;
+        let doubt = || if text.is_empty() { Doubt::Empty { line } } else { Doubt::Null { line, text: text.into() } };
+        let is_null = *self.layout.nulls.get(text).ok_or_else(doubt)?;
         match self.account.markers.iter_mut().find(|marker| marker.text == text) {
             Some(marker) => marker.records = marker.records.saturating_add(count),
             None => self.account.markers.push(Marker { text: text.into(), is_null, records: count }),

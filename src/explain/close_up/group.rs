@@ -23,6 +23,7 @@ const EXCHANGE: f32 = 9.0;
 #[derive(Clone, Debug, PartialEq)]
 pub struct InsideGroup {
     pub detail: Text,
+    pub repeats: Option<Text>,
     pub coordinator: Row,
     pub members: Vec<Row>,
     pub hidden_members: usize,
@@ -89,6 +90,9 @@ impl InsideGroup {
             .filter(|e| e.at > axis.start() && e.direction == Direction::Request && e.api.ends_with("Heartbeat"));
         Self {
             detail: words::named("style", reasons::style(group).name()),
+            repeats: Some(group.progress.tally.twice)
+                .filter(|&count| count > 0)
+                .map(|count| tr!("repeats-count", count)),
             coordinator: coordinator_row(group, &axis),
             members: shown.iter().map(|&id| member_row(sim, group, id, &axis)).collect(),
             hidden_members,
@@ -196,6 +200,8 @@ fn coordinator_row(group: &Group, axis: &Axis) -> Row {
 
 fn member_row(sim: &Sim, group: &Group, id: ConsumerId, axis: &Axis) -> Row {
     let (consumer, badge) = (&group.consumers[id], Badge::of(&group.consumers[id]));
+    // In a share group, to be assigned a partition is not yet to have any of its records.
+    let sharing_now = last_change(group, id).map(|(_, now)| now).filter(|_| group.protocol() == Protocol::Share);
     let mut last_read = Few::default();
     let describe = |Occupation { activity, reads }| {
         let name = |few| listed(few, |partition| marks::short_name(&sim.world.cluster, partition));
@@ -205,6 +211,11 @@ fn member_row(sim: &Sim, group: &Group, id: ConsumerId, axis: &Axis) -> Row {
         }
         let gave_up = || (Look::Waiting, vec![tr!("doing-gave-up", partitions = name(before)), tr!("doing-waiting")]);
         let (look, labels) = match activity {
+            Activity::Settled if reads.count > 0 && Some(Occupation { activity, reads }) == sharing_now => {
+                let count = locks::held_by(sim, group, id);
+                let look = if count > 0 { Look::Active } else { Look::Waiting };
+                (look, vec![tr!("doing-sharing", partitions, count), tr!("doing-sharing-brief", count)])
+            }
             Activity::Settled | Activity::Outside | Activity::Committing if reads.count > 0 => (
                 Look::Active,
                 vec![

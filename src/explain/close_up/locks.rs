@@ -5,7 +5,7 @@ use crate::explain::marks::Badge;
 use crate::explain::{Subject, times};
 use crate::sim::broker::SpanState;
 use crate::sim::group::Group;
-use crate::sim::{PartitionId, Sim};
+use crate::sim::{ConsumerId, PartitionId, Sim};
 use crate::words::{Text, tr};
 use std::ops::Range;
 
@@ -15,6 +15,18 @@ struct Run {
     colour: Option<u16>,
     /// The longest wording first.
     state: Vec<Text>,
+}
+
+/// How many records a member has locked.
+pub fn held_by(sim: &Sim, group: &Group, id: ConsumerId) -> i64 {
+    let shares = group.consumers[id]
+        .claims()
+        .iter()
+        .filter_map(|claim| sim.world.cluster.partitions[claim.partition].share(group.id));
+    let own = shares
+        .flat_map(|share| &share.spans)
+        .filter(|span| matches!(span.state, SpanState::Acquired { by, .. } if by == id));
+    own.map(|span| span.offsets.end - span.offsets.start).sum()
 }
 
 pub fn row(sim: &Sim, group: &Group, id: PartitionId) -> Row {

@@ -77,6 +77,8 @@ pub struct Card {
     /// Oldest first.
     pub tray: Vec<Chip>,
     pub processed: u64,
+    /// In place of its partitions, which in a share group say little.
+    pub done: Option<Text>,
     pub load: Option<Load>,
 }
 
@@ -243,6 +245,9 @@ impl Painter<'_> {
             tokens: self.tokens(holdings(self.group, consumer.id), most_tokens),
             tray: if has_tray { self.tray(consumer) } else { Vec::new() },
             processed,
+            done: (self.group.protocol() == Protocol::Share
+                && matches!(self.size, Size::Card { token_line: false, .. }))
+            .then(|| tr!("done-count", count = processed)),
             load,
         })
     }

@@ -16,6 +16,8 @@ const HEADING: f32 = 2.0;
 const FULL_LANE: f32 = 3.7;
 const FULL_STACKED_LANE: f32 = 3.3;
 const SLIM_LANE: f32 = 1.45;
+/// On a phone, lanes this thin still show more than a grid would.
+const SLIMMEST_LANE: f32 = 0.7;
 const GRID_TRIMMINGS: f32 = 7.0;
 /// What a group takes when it is under the lanes.
 const STRIP: f32 = 4.8;
@@ -76,6 +78,10 @@ pub enum Track {
 #[derive(Clone, Debug, PartialEq)]
 pub struct Cursor {
     pub position: i64,
+    /// It is before the first chip that is shown.
+    pub is_earlier: bool,
+    /// Its reader's, where several groups have to be told apart.
+    pub letter: Option<String>,
     /// Where another consumer would start, if that is earlier.
     pub commit: Option<i64>,
     pub title: Text,
@@ -98,6 +104,7 @@ impl Size {
         match (look.room.height - under - HEADING * headings as f32) / count.max(1) as f32 {
             each if each >= full => Some(Self::Full),
             SLIM_LANE.. => Some(Self::Slim),
+            SLIMMEST_LANE.. if look.room.is_narrow() && count <= MOST_STACKED_LANES => Some(Self::Slim),
             _ => (count <= 6).then_some(Self::Slim),
         }
     }
@@ -156,14 +163,14 @@ impl Painter<'_> {
         let flows =
             sim.producers.iter().flat_map(|producer| &producer.steady).filter(|flow| flow.topic == partition.topic);
         let is_fast = flows.map(|flow| flow.traffic.rate).sum::<u32>() > FASTEST_CHIPS * topic.partitions.len() as u32;
-        // The last slot is kept for the next record.
-        let first = if is_fast { end } else { (end - (self.look.slots - 1).max(1)).max(start) };
+        let slots = (self.look.slots - i64::from(self.look.has_preview)).max(1);
+        let first = if is_fast { end } else { (end - slots).max(start) };
         let share = |offset: i64| (offset - start) as f32 / self.longest as f32;
         let track = match is_fast {
             true => Track::Bar { length: share(end), read: share(read.unwrap_or(end)) },
             false => Track::Chips {
                 chips: (first..end).map(|offset| self.chip(id, offset, &groups, read)).collect(),
-                cursors: groups.iter().map(|group| self.cursor(group, id, first)).collect(),
+                cursors: groups.iter().map(|group| self.cursor(group, id, first, groups.len() > 1)).collect(),
             },
         };
         let readers =
@@ -205,7 +212,7 @@ impl Painter<'_> {
         Some(Tone::Bad.says(text))
     }
 
-    fn cursor(&self, group: &Group, id: PartitionId, first: i64) -> Cursor {
+    fn cursor(&self, group: &Group, id: PartitionId, first: i64, is_one_of_several: bool) -> Cursor {
         let position = picture::shown_next(self.sim, self.at, group.id, id);
         let commit = group
             .committed(id, &self.sim.world)
@@ -214,7 +221,14 @@ impl Painter<'_> {
             Some(commit) => tr!("cursor-ahead", group = group.name, position, commit),
             None => tr!("cursor", group = group.name, position),
         };
-        Cursor { position: (position - first).max(0), commit: commit.map(|commit| (commit - first).max(0)), title }
+        let reader = group.progress.cursors[id].readers().first().filter(|_| is_one_of_several);
+        Cursor {
+            position: (position - first).max(0),
+            is_earlier: position < first,
+            commit: commit.map(|commit| (commit - first).max(0)),
+            letter: reader.map(|&reader| Badge::of(&group.consumers[reader]).letter),
+            title,
+        }
     }
 
     fn chip(&self, id: PartitionId, offset: i64, groups: &[&Group], read: Option<i64>) -> Chip {

@@ -29,6 +29,8 @@ pub struct Look {
     pub has_landed: bool,
     /// A lane's records show their timestamps in place of their values.
     pub has_timestamps: bool,
+    /// A lane's last slot is kept for the record being typed.
+    pub has_preview: bool,
 }
 
 impl Look {

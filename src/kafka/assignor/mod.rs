@@ -60,7 +60,7 @@ worded! {
     #[derive(Copy)]
     Reason "grant" {
         /// `seat` counts from 1 among the topic's subscribers.
-        Run { seat: u32, subscribers: u32, partitions: u32, first: u32, last: u32 },
+        Run { seat: u32, subscribers: u32, partitions: u32, first: u32, last: u32, count: u32 },
         /// `card` counts from 1 in the deal of all partitions.
         Dealt { card: u32, seat: u32, members: u32 },
         Kept,

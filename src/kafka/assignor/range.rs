@@ -11,7 +11,7 @@ pub fn assign(problem: &Problem) -> Vec<Seat> {
         let mut first = 0;
         for (seat, member) in (0..partitions).zip(seated) {
             let last = first + partitions / subscribers + u32::from(seat < partitions % subscribers) - 1;
-            let reason = Reason::Run { seat: seat + 1, subscribers, partitions, first, last };
+            let reason = Reason::Run { seat: seat + 1, subscribers, partitions, first, last, count: last + 1 - first };
             for number in first..last + 1 {
                 seats.push(Seat { partition: problem.starts[topic] + number, member, reason });
             }

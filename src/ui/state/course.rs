@@ -272,6 +272,9 @@ impl State {
             // The learner does not inherit a partition or a timestamp that the script named.
             self.typed = Some(Draft { partition: String::new(), timestamp: String::new(), ..self.draft() });
         }
+        if let Some(key) = step.key.clone().filter(|_| self.typed.is_none()) {
+            self.typed = Some(Draft { key, no_key: false, ..self.draft() });
+        }
         self.stage(&step);
         match self.spotted() {
             spotted if opens_why => self.select(spotted),

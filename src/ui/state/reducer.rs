@@ -115,6 +115,11 @@ impl State {
         self.clock.playing |= std::mem::take(&mut self.clock.has_landed);
         self.changed();
         match &commands[..] {
+            // What has been done with a form is to be seen on the stage, which the form would cover.
+            [Command::SetCategories { .. }, ..] if matches!(self.staging.selection, Some(Subject::Plan(_))) => {
+                self.select(None)
+            }
+            [Command::CreateTopic(_) | Command::Broker { .. }] if self.course.is_some() => self.select(None),
             [Command::CreateTopic(topic)] => self.select(Subject::named(self.sim(), &topic.name)),
             [Command::AddProducer(producer)] => {
                 self.staging.producer = self.sim().producer_named(&producer.name).unwrap_or_default()

@@ -59,6 +59,7 @@ pub fn GroupView(GroupViewProps { inside, onmore }: &GroupViewProps) -> Html {
             if inside.shows_locks { { ticks(&inside.ticks) } }
             <div class="between">
                 <h2>{ if inside.shows_locks { tr!("who-locks") } else { tr!("who-reads") } }</h2>
+                if let Some(repeats) = &inside.repeats { <b class="warn">{ repeats }</b> }
                 { more("more-consumers", inside.hidden_members) }
                 { more("more-partitions", inside.hidden_partitions) }
                 <span class="muted">{ &inside.detail }{ " · " }<i class="heartbeat" />{ tr!("legend-heartbeat") }</span>

@@ -63,7 +63,7 @@ fn ProducerView(ProducerViewProps { id, inside, onmore }: &ProducerViewProps) ->
                     if let Some(wait) = inside.wait.clone() { <WaitButton {wait} brief=true /> }
                     <ProducerLinks id={*id} />
                 </div>
-                <div class="card">
+                <div class={classes!("card", attention.spot(&["buffer"]))}>
                     <h2>{ tr!("shared-buffer") }</h2>
                     <p class="muted">{ Text::code("buffer.memory") }</p>
                     <div class="buffer" role="img" aria-label={inside.buffer_free.text.clone()}>

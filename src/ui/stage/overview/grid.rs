@@ -15,10 +15,13 @@ use yew::prelude::*;
 pub struct LagGridProps {
     pub grid: Grid,
     pub target: Option<PartitionId>,
+    /// Its colours are owners, and not lag.
+    #[prop_or_default]
+    pub by_owner: bool,
 }
 
 #[component]
-pub fn LagGrid(LagGridProps { grid, target }: &LagGridProps) -> Html {
+pub fn LagGrid(LagGridProps { grid, target, by_owner }: &LagGridProps) -> Html {
     let is_numbered = grid.is_numbered;
     let row = |row: &Rc<Row>| {
         let target = target.filter(|&target| row.cells.iter().any(|cell| cell.id == target));
@@ -29,7 +32,7 @@ pub fn LagGrid(LagGridProps { grid, target }: &LagGridProps) -> Html {
             class={classes!("lag-grid", (!grid.has_labels).then_some("bare"))}
             style={format!("--columns:{}", grid.columns)}
         >
-            <h2>{ tr!("grid-title") }</h2>
+            <h2>{ if *by_owner { tr!("grid-owners") } else { tr!("grid-title") } }</h2>
             <p class="summary">{ remark(&grid.summary) }</p>
             if is_numbered {
                 <div class="numbers" aria-hidden="true">
@@ -40,10 +43,14 @@ pub fn LagGrid(LagGridProps { grid, target }: &LagGridProps) -> Html {
                 { for grid.rows.iter().map(row) }
             </>
             <p class="scale">
-                <span>{ tr!("grid-scale") }{ " 0" }</span>
-                { for (0..=HOTTEST).map(|heat| html! { <i class={format!("heat-{heat}")} /> }) }
-                <span>{ words::number(grid.scale) }</span>
-                if grid.has_labels { <span>{ tr!("grid-letters") }</span> }
+                if !by_owner {
+                    <span>{ tr!("grid-scale") }{ " 0" }</span>
+                    { for (0..=HOTTEST).map(|heat| html! { <i class={format!("heat-{heat}")} /> }) }
+                    <span>{ words::number(grid.scale) }</span>
+                }
+                if grid.has_labels {
+                    <span>{ tr!("grid-letters") }</span>
+                }
                 if grid.hidden > 0 {
                     <Button class="link" action={Action::OpenDrawer(Some(Drawer::Table))}>
                         { tr!("more-rows", count = grid.hidden) }

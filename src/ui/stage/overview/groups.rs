@@ -127,7 +127,9 @@ pub fn ConsumerCard(ConsumerCardProps { card, size }: &ConsumerCardProps) -> Htm
                 if let Some(status) = card.status.as_ref().filter(|_| *size != Size::Tile && !has_tray) {
                     { remark(status) }
                 }
-                if shows_tokens {
+                if let Some(done) = card.done.as_ref().filter(|_| shows_tokens) {
+                    <span class="muted">{ done }</span>
+                } else if shows_tokens {
                     { tokens(&card.tokens) }
                 }
                 if let Some(load) = card.load.as_ref().filter(|_| card.status.is_none()) {

@@ -60,18 +60,22 @@ pub fn LaneView(LaneViewProps { lane, is_target }: &LaneViewProps) -> Html {
         is_target.then_some("target"),
         matches!(lane.track, Track::Bar { .. }).then_some("fast"),
         lane.note.as_ref().filter(|note| note.tone == Tone::Bad).map(|_| "trouble"),
+        lane.count.as_ref().map(|_| "continued"),
         lane.tint.map(owner_class),
     );
-    let cursor = |(row, Cursor { position, commit, title }): (usize, &Cursor)| {
-        let style = format!("--from:{};--to:{position};--row:{}", commit.unwrap_or(*position), row.min(1));
-        html! { <i class={classes!("cursor", commit.map(|_| "ahead"))} {style} title={title.clone()} /> }
+    let cursor = |row: usize, Cursor { position, is_earlier, letter, commit, title }: &Cursor, all: &[Cursor]| {
+        let beside = all[..row].iter().filter(|other| other.position == *position).count();
+        let style =
+            format!("--from:{};--to:{position};--row:{};--beside:{beside}", commit.unwrap_or(*position), row.min(1));
+        let class = classes!("cursor", commit.map(|_| "ahead"), is_earlier.then_some("earlier"));
+        html! { <i {class} {style} title={title.clone()} data-letter={letter.clone()} /> }
     };
     let track = match &lane.track {
         Track::Chips { chips, cursors } => html! {
             <>
                 <>{ for chips.iter().map(|chip| html! { <RecordChip key={chip.offset} chip={chip.clone()} /> }) }</>
                 if *is_target { <i class="next" /> }
-                { for cursors.iter().enumerate().map(cursor) }
+                { for cursors.iter().enumerate().map(|(row, own)| cursor(row, own, cursors)) }
             </>
         },
         Track::Bar { length, read } => html! {

@@ -10,7 +10,7 @@ mod wires;
 
 use super::RoomProps;
 use crate::explain::Subject;
-use crate::explain::marks::Room;
+use crate::explain::marks::{Colouring, Room};
 use crate::explain::overview::{Logs, Look, Overview};
 use crate::lessons::Part;
 use crate::ui::components::{Attention, Checkbox, Pick, use_attention};
@@ -33,12 +33,15 @@ pub fn OverviewStage(&RoomProps { room }: &RoomProps) -> Html {
         let (Staging { colouring, by_broker, .. }, has_landed) = (state.staging, state.clock.has_landed);
         let group = state.group().map(|group| group.id);
         let has_timestamps = state.course.as_ref().is_some_and(|course| course.shows(Part::Timestamps));
-        Overview::of(state.sim(), Look { room, slots, colouring, by_broker, group, has_landed, has_timestamps })
+        let has_preview = state.course.as_ref().is_none_or(|course| course.shows(Part::Working));
+        let look = Look { room, slots, colouring, by_broker, group, has_landed, has_timestamps, has_preview };
+        Overview::of(state.sim(), look)
     });
     let target =
         senders.active.as_ref().filter(|_| attention.shows(Part::Working)).and_then(|active| active.working.target);
     let is_grid = matches!(overview.logs, Logs::Grid(_));
     let readers_only = *use_select(State::is_about_ownership);
+    let by_owner = *use_select(|state| state.staging.colouring == Colouring::Owner);
     let class = classes!("overview", is_grid.then_some("with-grid"), readers_only.then_some("readers-only"));
     html! {
         <div ref={frame.clone()} {class}>
@@ -46,7 +49,7 @@ pub fn OverviewStage(&RoomProps { room }: &RoomProps) -> Html {
             <div class="logs">
                 { match &overview.logs {
                     Logs::Lanes(lanes) => html! { <lanes::LaneList lanes={lanes.clone()} {target} /> },
-                    Logs::Grid(grid) => html! { <grid::LagGrid grid={grid.clone()} {target} /> },
+                    Logs::Grid(grid) => html! { <grid::LagGrid grid={grid.clone()} {target} {by_owner} /> },
                 } }
                 <LogsFoot {is_grid} />
             </div>

@@ -69,7 +69,10 @@ pub fn PartitionerCard(PartitionerCardProps { routing, working }: &PartitionerCa
             dispatch.send(Subject::Table(*id));
         }
     });
-    let options = use_memo((), |()| {
+    let options = use_memo(attention.shows(Part::Basic), |&is_basic| {
+        if is_basic {
+            return Options::named("basic", &[Partitioner::RoundRobin.name(), Partitioner::Default.name()]);
+        }
         let others =
             Options::named("client", Client::NAMES).0.into_iter().filter(|(name, _)| name != Client::Java.name());
         Options::named("partitioner", Partitioner::NAMES).0.into_iter().chain(others).collect::<Options>()

@@ -82,7 +82,7 @@ pub fn Clients() -> Html {
                 Ok((key, partitions)) => html! {
                     <Scroller class="grid libraries" label={tr!("compare-clients")}>
                         <table>
-                            <thead><tr>{ for ["library", "when", "partition", "rule", "remedy", "open"].iter().map(heading) }</tr></thead>
+                            <thead><tr>{ for ["library", "partition", "rule", "remedy", "open"].iter().map(heading) }</tr></thead>
                             <tbody>{ for found.iter().map(|library| row(library, &key, partitions, &dispatch)) }</tbody>
                         </table>
                     </Scroller>
@@ -117,8 +117,7 @@ fn row(library: &Library, key: &Key, partitions: u32, dispatch: &Dispatch) -> Ht
     });
     html! {
         <tr>
-            <th scope="row"><b>{ name }</b>{ " " }<small>{ language }</small></th>
-            <td>{ when }</td>
+            <th scope="row"><b>{ name }</b>{ " " }<small>{ language }</small>{ hint(when) }</th>
             <td>
                 <b class={differs.then_some("bad")}>
                     { partition.map_or_else(|| tr!("not-hashed").plain(), |partition| partition.to_string()) }

@@ -45,7 +45,7 @@ pub fn FileAccount(&FileAccountProps { place, ref file, ref reading }: &FileAcco
             )
         }
         (Err(KeysError::Unsure { doubt }), Some(preview)) => {
-            (Text::default(), html! { <>{ question(place, doubt, preview) }{ rows }{ folded(form) }</> })
+            (Text::default(), html! { <>{ question(place, doubt, preview, rows) }{ folded(form) }</> })
         }
         (Err(KeysError::Offsets { topics }), _) => (tr!("read-as-offsets"), offsets(place, topics)),
         (outcome, _) => {
@@ -65,16 +65,18 @@ fn link(place: usize, label: Text, answers: Answers) -> Html {
     html! { <>{ " " }<Button class="link" action={answer(place, answers)}>{ label }</Button></> }
 }
 
-fn question(place: usize, doubt: &Doubt, preview: &Preview) -> Html {
+fn question(place: usize, doubt: &Doubt, preview: &Preview, rows: Option<Html>) -> Html {
     // A column is chosen in the table itself.
     let options = doubt.options(preview).into_iter().filter(|(_, answers)| answers.key_column.is_none());
     let button = |(name, answers): (String, Answers)| {
         html! { <Button action={answer(place, answers)}>{ words::named("answer", &name) }</Button> }
     };
     html! {
-        <div class="asking stack" role="alert">
-            <p>{ doubt.text() }</p>
+        <div class="asking stack">
+            <p role="alert">{ doubt.text() }</p>
+            if *doubt == Doubt::WhichColumn { { rows.clone() } }
             <div class="row">{ for options.map(button) }</div>
+            if *doubt != Doubt::WhichColumn { { rows } }
         </div>
     }
 }
