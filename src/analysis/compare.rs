@@ -150,6 +150,7 @@ pub fn scenario(assignor: Assignor, request: &Request, change: &Change, busy_ms:
     let consumer = |member: &Member| ConsumerSpec {
         name: member.id.clone(),
         subscription: Some(Subscription::Topics(member.topics.clone())),
+        owned: Partitions::new(),
         config: member
             .instance_id
             .as_ref()

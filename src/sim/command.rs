@@ -269,6 +269,9 @@ pub struct ConsumerSpec {
     pub subscription: Option<Subscription>,
     #[serde(default, skip_serializing_if = "Config::is_empty")]
     pub config: Config,
+    /// What it claims when it first joins, as if from an earlier generation.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub owned: BTreeMap<String, Vec<u32>>,
 }
 
 impl TopicSpec {

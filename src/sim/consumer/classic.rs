@@ -187,8 +187,9 @@ impl ClassicMember {
 
     /// There are no heartbeats while it waits for the answer.
     fn join(&mut self, client: &mut Client) -> Step {
-        let owned =
+        let mut owned =
             if client.settings.strategies.cooperative() { client.process.partitions() } else { self.previous.clone() };
+        owned.extend(&client.process.inherited);
         self.joined_topics = client.process.topics.clone();
         let join = Join { member: self.id, profile: client.profile(), topics: self.joined_topics.clone(), owned };
         client.send(Request::JoinGroup(join));
@@ -235,7 +236,9 @@ impl ClassicMember {
             self.must_rejoin = true;
             return Step::None;
         }
-        self.must_rejoin |= client.revoke_all_but(&assignment);
+        let gives_up_inherited = client.process.inherited.drain(..).any(|partition| !assignment.contains(&partition));
+        self.must_rejoin |=
+            client.revoke_all_but(&assignment) || gives_up_inherited && client.settings.strategies.cooperative();
         client.assign(&assignment);
         self.previous = assignment;
         Step::None

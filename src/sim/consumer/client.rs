@@ -18,6 +18,8 @@ const LONGEST_BACKOFF: Time = Time::seconds(1);
 pub struct Process {
     pub topics: Topics,
     pub claims: Vec<Claim>,
+    /// What the scenario says it owned before the run, until its first assignment.
+    pub inherited: Vec<PartitionId>,
     /// The records of the last `poll()` that are not yet processed.
     pub work: VecDeque<(PartitionId, Range<i64>)>,
     /// The partitions in which it holds share locks.

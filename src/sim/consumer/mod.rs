@@ -109,6 +109,10 @@ impl Consumer {
         }
     }
 
+    pub(super) fn inherit(&mut self, partitions: impl Iterator<Item = PartitionId>) {
+        self.process.inherited.extend(partitions);
+    }
+
     #[inline]
     fn split<'a>(&'a mut self, around: &'a mut Surroundings) -> (&'a mut Membership, Client<'a>) {
         let client = Client {

@@ -44,7 +44,12 @@ impl Group {
         let matching = world.resolve(subscription.as_deref(), &settings)?;
         let subscription = subscription.filter(|subscription| !subscription.is_empty());
         let id = ConsumerId::new(self.consumers.len());
-        self.consumers.push(Consumer::new(id, &spec.name, settings, subscription, matching));
+        let mut consumer = Consumer::new(id, &spec.name, settings, subscription, matching);
+        for (topic, numbers) in &spec.owned {
+            let partitions = world.cluster.partitions_of(topic);
+            consumer.inherit(numbers.iter().filter_map(|&number| partitions.get(number as usize).copied()));
+        }
+        self.consumers.push(consumer);
         Ok(id)
     }
 

@@ -33,6 +33,7 @@ impl State {
 
     fn new_consumer(&self) -> ConsumerSpec {
         ConsumerSpec {
+            owned: Default::default(),
             name: free_name("consumer", &|name| self.sim().consumer_named(name).is_ok()),
             ..ConsumerSpec::default()
         }
