@@ -15,6 +15,8 @@ pub struct Address {
     pub step: Option<usize>,
     /// A packed scenario. Within a lesson, it is what was made of the step.
     pub run: Option<String>,
+    /// What Compare is set up with, packed.
+    pub comparison: Option<String>,
 }
 
 impl Address {
@@ -34,6 +36,7 @@ impl Address {
                 "step" => address.step = word.parse().ok(),
                 "l" => address.packed_lesson = packed(),
                 "s" => address.run = address.run.or_else(packed),
+                "c" => address.comparison = packed(),
                 _ => {}
             }
         }
@@ -61,6 +64,7 @@ impl fmt::Display for Address {
             ("l", &self.packed_lesson),
             ("step", &step),
             ("s", &self.run),
+            ("c", &self.comparison),
         ];
         let mut given = parts.into_iter().filter_map(|(name, value)| Some((name, value.as_ref()?))).enumerate();
         given.try_for_each(|(place, (name, value))| {

@@ -1,6 +1,7 @@
 //! Opening scenarios, from examples, links, files and lessons. The present work stays until the new one has run up
 //! to its moment without error.
 
+use super::compare::CompareAction;
 use super::course::{self, Bookmark, Course};
 use super::effects::Effect;
 use super::history::Entry;
@@ -288,7 +289,7 @@ async fn open_file(store: &Store, text: &str) -> Result<(), Text> {
 
 pub(super) async fn open_address(store: &Store, arrival: Arrival) -> Result<(), Text> {
     let hash = address::hash();
-    let Address { view, example, lesson, packed_lesson, step, run } = Address::read(&hash);
+    let Address { view, example, lesson, packed_lesson, step, run, comparison } = Address::read(&hash);
     let unpack = |packed: &str| link::unpack(packed).map_err(|error| error.text());
     let (scenario, arrival) = match &run {
         Some(packed) => (Some(read(&unpack(packed)?).await?), Arrival { start: Start::AsSaved, ..arrival }),
@@ -304,6 +305,11 @@ pub(super) async fn open_address(store: &Store, arrival: Arrival) -> Result<(), 
         open(store, scenario, arrival.at(&Address { run, ..Address::default() }.to_string())).await
     } else if let Some(name) = example {
         open_example(store, name, arrival).await
+    } else if let Some(packed) = comparison {
+        let json = unpack(&packed)?;
+        store.dispatch(Action::Done(Outcome::Addressed(View::Compare)));
+        store.dispatch(Action::Compare(CompareAction::Link(json.into())));
+        Ok(())
     } else {
         open_view(store, &hash, view.and_then(|name| name.parse().ok()), arrival).await
     }

@@ -1,6 +1,6 @@
-//! Links to the run or the lesson, as they are at the moment of asking.
+//! Links to the run, the lesson or the comparison, as they are at the moment of asking.
 
-use super::{Action, Notice, Outcome, Store};
+use super::{Action, Notice, Outcome, State, Store, View};
 use crate::scenario::Address;
 use crate::ui::browser::worker::{self, Request};
 use crate::ui::browser::{address, files};
@@ -24,6 +24,23 @@ pub struct Link {
     pub qr_code: Option<(i32, String)>,
 }
 
+impl State {
+    /// In Compare, a link leads to the comparison instead of the run.
+    pub fn shares_comparison(&self) -> bool {
+        self.view == View::Compare
+    }
+
+    pub fn shares_own_keys(&self) -> bool {
+        !self.shares_comparison() && self.session.has_own_keys()
+    }
+}
+
+async fn comparison_address(store: &Store) -> Result<Address, Text> {
+    let comparing = store.read(|state| state.comparing.clone());
+    let comparison = pack(comparing.linked.or(comparing.kept).map(|json| json.to_string())).await?;
+    Ok(Address { view: Some(View::Compare.name().into()), comparison, ..Address::default() })
+}
+
 async fn pack(json: Option<String>) -> Result<Option<String>, Text> {
     let Some(json) = json else { return Ok(None) };
     worker::ask_text(&Request::Pack(json)).await.map(Some)
@@ -43,8 +60,10 @@ async fn present_address(store: &Store) -> Result<Address, Text> {
 }
 
 pub(super) async fn share(store: &Store, purpose: Purpose) -> Result<(), Text> {
+    let is_comparison = store.read(State::shares_comparison);
     let fragment = match &purpose {
         Purpose::Lesson(json) => Address { packed_lesson: pack(Some(json.clone())).await?, ..Address::default() },
+        _ if is_comparison => comparison_address(store).await?,
         _ => present_address(store).await?,
     };
     let link = address::link_to(&fragment.to_string());
@@ -57,7 +76,8 @@ pub(super) async fn share(store: &Store, purpose: Purpose) -> Result<(), Text> {
     match purpose {
         Purpose::Window => address::open_window(&link),
         Purpose::QrCode => {}
-        Purpose::Offer if !can_be_shared || store.read(|state| state.session.has_own_keys()) => {}
+        Purpose::Offer if !can_be_shared || store.read(State::shares_own_keys) => {}
+        _ if !can_be_shared && is_comparison => return Err(tr!("compare-no-link")),
         _ if !can_be_shared => return Err(tr!("share-only-file")),
         _ => {
             files::copy(&link).await?;

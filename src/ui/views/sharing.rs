@@ -1,4 +1,4 @@
-//! Sharing the run or the lesson: the menu, and a QR code for the room.
+//! Sharing the run, the lesson or the comparison: the menu, and a QR code for the room.
 
 use crate::ui::browser::{address, host};
 use crate::ui::components::{Button, FileButton, Fold, Glyph, hint, icon, paragraph};
@@ -17,19 +17,24 @@ struct Offer {
     link: Option<Link>,
     explanation: Text,
     has_imported_keys: bool,
+    /// A file or a picture would be of the run, which Compare does not show.
+    is_comparison: bool,
 }
 
 impl Offer {
     fn of(state: &State) -> Self {
         let link = state.link.clone().filter(|link| address::can_be_shared(&link.address));
+        let is_comparison = state.shares_comparison();
         let explanation = match link {
+            Some(_) if is_comparison => tr!("compare-share"),
+            None if is_comparison && state.link.is_some() => tr!("compare-no-link"),
             Some(_) if state.course.is_some() => tr!("share-lesson"),
             Some(_) => tr!("share-link"),
             None if address::is_offline_file() => tr!("share-offline"),
             None if state.link.is_none() => tr!("share-making"),
             None => tr!("share-too-long"),
         };
-        Self { link, explanation, has_imported_keys: state.session.has_own_keys() }
+        Self { link, explanation, has_imported_keys: state.shares_own_keys(), is_comparison }
     }
 }
 
@@ -42,7 +47,7 @@ pub fn OpenFile() -> Html {
 #[component]
 pub fn Share() -> Html {
     let (dispatch, offer) = (use_dispatch(), use_select(Offer::of));
-    let Offer { link, explanation, has_imported_keys } = &*offer;
+    let Offer { link, explanation, has_imported_keys, is_comparison } = &*offer;
     let save_picture = move |_| {
         dispatch.send(Action::ShowStage);
         dispatch.attempt(Box::pin(async {
@@ -67,14 +72,13 @@ pub fn Share() -> Html {
                     <Button class="primary" action={Action::Share(Purpose::Copy)}>{ tr!("copy-link") }</Button>
                     <Button action={Action::OpenMenu(Some(Menu::QrCode))}>{ tr!("qr-code") }</Button>
                 }
-                <Button
-                    class={classes!(link.is_none().then_some("primary"))}
-                    action={Action::SaveFile}
-                >
-                    { tr!("save-file") }
-                </Button>
-                <OpenFile />
-                <button type="button" onclick={save_picture}>{ tr!("save-picture") }</button>
+                if !is_comparison {
+                    <Button class={classes!(link.is_none().then_some("primary"))} action={Action::SaveFile}>
+                        { tr!("save-file") }
+                    </Button>
+                    <OpenFile />
+                    <button type="button" onclick={save_picture}>{ tr!("save-picture") }</button>
+                }
             </div>
         </>
     }
