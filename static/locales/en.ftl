@@ -331,7 +331,11 @@ topic-detail = topic, { $count } { $count ->
 group-kind-consumer = consumer group
 group-kind-share = share group
 assigned-by = { $assignor } assignor
-load-legend = bars: load
+load-legend = Load is the records a second that reach a member. Members that share a partition count as reading equal parts of it.
+rates-missing = No rate is given for { $topics }, so no records arrive there.
+chance-legend = The members start together. Their ids are partly random, so where the order of ids decides, your cluster may differ in who gets what and in how much moves.
+assignors-explained = How each assignor decides
+assignors-sideways = Scroll the table sideways for the other assignors.
 rebalancing = rebalancing
 unowned = no owner:
 subscribes = subscribes to
@@ -1210,11 +1214,24 @@ flaw-bad-goal = In step { $number }, each target must be a number.
 compare-assignors = Assignors
 compare-protocols = Protocols
 compare-clients = Clients
-compare-intro-assignors = One group under every assignor. Let a member join or leave to see what each one moves.
-compare-intro-protocols = The same change, five seconds in, under each protocol with its sticky assignor.
+compare-intro-assignors = One group under every assignor. Each column is a run that you can open.
+compare-intro-protocols = What a deploy costs your group, and what it would cost with other settings.
 compare-intro-clients = Where each library puts one key.
-compare-empty = List at least one member to compare.
-compare-topics = Topics: a name and a partition count a line
+compare-empty = List at least one topic and one member to compare.
+compare-topics = Topics and partition counts, one a line
+compare-topics-hint = For load, add a rate: `orders 6 120/s`, or per partition: `orders 2 90+30/s`
+compare-bad-topic = “{ $text }” needs a topic name and a partition count, as in `orders 6`. A rate may follow: `orders 6 120/s`.
+compare-bad-rates = The rate of { $topic } must be one number, or one for each of its { $count } partitions. In all it must be 0, or at least 1 a second.
+compare-unlisted-topic = { $member } reads “{ $topic }”, which is not among the topics.
+compare-at-most = { $label }: the most is { $count }.
+compare-no-share = A share group has no owners, so its protocol cannot be compared with the others.
+compare-bad-link = The link's comparison cannot be opened.
+compare-share = The link opens this comparison. It holds the names of your topics and members, and nothing is uploaded.
+compare-no-link = No link can be made, since this comparison is too long or the page is an offline copy. Open a column, and save that run as a file.
+compare-running = Running every column…
+compare-run-again = Run again
+compare-refused = { $names }: { $why }
+compare-list-separator = {", "}
 compare-members = Members, one a line
 compare-members-hint = A member reads every topic, unless you list some: `c1: orders, payments`
 from-playground = From the Playground
@@ -1223,25 +1240,86 @@ change = What happens
 change-none = Nothing
 change-join = A member joins
 change-leave = { $member } leaves
-change-restart = A rolling restart
-busy = The first member polls
-busy-for = { $seconds ->
-        [0] all the time
-       *[other] every { $seconds } s
+change-restart = A rolling deploy
+compare-own-assignor = Your assignor
+compare-static = Static membership (`group.instance.id`)
+compare-processing = Time per record (ms)
+deploy-down = Each is down for (s)
+deploy-wait = Then wait (s)
+deploy-stop = A member stops
+deploy-stop-close = cleanly
+deploy-stop-kill = by being killed
+busiest-gets = The busiest member gets { $amounts }.
+change-moves = The change moves { $amounts }.
+amounts-same = { $amount } under every assignor
+amounts-differ = { $amount } with { $names }, and { $other } with { $others }
+other-assignors = the others
+compare-or = { $rest } or { $last }
+amount-partitions = { $count ->
+        [1] 1 partition
+       *[other] { $count } partitions
     }
+amount-records = { $rate } records a second
+topic-uneven = With { $assignor }, one member has { $most } partitions of { $topic } and another has { $least }.
 load-range = Partitions each
+top-load = Highest load
+widest-gap = Widest gap in a topic
+unread-partitions = Partitions unread
 idle-members = Idle members
 partitions-moved = Partitions moved
 partitions-paused = Partitions paused
 time-unread = Time with no reader, over all partitions
 rebalances = Rebalances
-rounds = Rounds
 member-bars = A bar per member
-moved-legend = A partition marked + has just moved to that member.
+members-shown = { $shown ->
+        [1] Member { $first } of { $count }: { $name }
+       *[other] Members { $first }–{ $last } of { $count }, from { $name }
+    }
+members-page = Members shown
+members-previous = Previous members
+members-next = Next members
+moved-legend = A + marks what a member has just gained. A partition counts as moved only if another member lost it.
 rebalancing-eager = Eager
 rebalancing-cooperative = Cooperative
 rebalancing-kip-848 = KIP-848
-protocols-legend = Stripes: nobody was reading. Eager's pause is as long as its slowest member takes to call `poll()`, so try another pace. A rolling restart covers the first { $most } members.
+cost-of-deploy = { $count ->
+        [1] Restarting your one member
+       *[other] Restarting all { $count } members
+    } pauses a partition for up to { $pause }.
+cost-of-change = This change pauses a partition for up to { $pause }.
+cost-unread = With your settings, some partitions are left with no reader.
+cost-failed = { $count ->
+        [1] 1 member fails
+       *[other] { $count } members fail
+    }, and this run does not start them again. { $why }
+cost-lag = Lag peaks at { $count ->
+        [1] 1 record
+       *[other] { $count } records
+    }, and { $repeated } processed twice.
+cost-repeated = { $count ->
+        [0] none is
+        [1] 1 is
+       *[other] { $count } are
+    }
+cost-shortest = The shortest pause is { $pause }, with { $name }.
+cost-none-shorter = None of the other settings gives a shorter pause.
+cost-overloaded = More records arrive than these members can process, so lag grows even when nothing happens.
+cost-assumed-rate = No rate is given, so this assumes { $count } records a second. Add your own beside each topic.
+cost-instant = Records take no time here, which flatters eager: it waits for the slowest member's batch. Set your time per record.
+cost-assumptions = Timers and auto-commit have the Java client's defaults. Lag is the records not yet read, counted once a second.
+cost-chart = Pauses, lag and repeated records over time
+longest-pause = Longest pause
+peak-lag = Peak lag
+records-repeated = Repeated records
+variant-own = yours
+variant-name = { $protocol } · { $assignor }
+variant-static = { $name } · static
+chart-lag = Lag, from 0 to { $count }
+chart-paused = Partitions with no reader
+chart-down = A member is down
+chart-change = The change
+protocols-explained = How each protocol rebalances
+static-explained = A static member that returns within its session timeout gets its partitions back without a rebalance. Nobody reads them while it is away.
 not-hashed = not hashed
 agrees = Always agrees
 find-library = Find your library
@@ -1687,7 +1765,6 @@ error-field = { $label }: “{ $text }” must be a whole number, from 0 to 4,29
 error-offset = “{ $text }” is not earliest, latest or an offset.
 error-weight = Line { $line } (“{ $text }”) needs a key, a space and a whole weight.
 error-partition-name = “{ $text }” is not a partition. Write the topic and the number, as in orders-0.
-error-topic-line = “{ $text }” needs a topic name and a partition count, as in orders 6.
 error-argument = Bad argument: { $detail }
 error-api-key = `key` must be a string, a safe integer, a BigInt or null.
 error-api-records = `records` must be a list of keys with their partitions.

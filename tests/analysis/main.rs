@@ -1,5 +1,6 @@
 //! Key files, the planner, the comparisons and exported code.
 
+mod comparing;
 mod exports;
 mod key_files;
 mod key_properties;

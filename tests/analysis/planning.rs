@@ -1,7 +1,5 @@
-use partition_lab::analysis::compare::{Change, Rebalancing, end_of, outcome, request_of, scenario};
 use partition_lab::analysis::{KeyCounts, Obstacle, Plan, Question, TARGET, plan};
 use partition_lab::explain::charts::SkewChart;
-use partition_lab::kafka::assignor::Assignor;
 use partition_lab::kafka::pattern::matches;
 use partition_lab::kafka::{Client, Random, Serializer};
 use partition_lab::scenario::{Run, Scenario};
@@ -122,21 +120,4 @@ fn the_count_to_grow_to_is_larger() {
             .map(|q| q.grown_to),
         [64, 50, 100]
     );
-}
-
-#[test]
-fn a_comparison_agrees_with_the_run_that_it_opens() {
-    let sim = Run::until(&Scenario::playground(), matches, Time::ZERO).unwrap().sim;
-    let request = request_of(&sim, &sim.groups[0]);
-    let assignors =
-        Rebalancing::ALL.iter().map(|protocol| protocol.assignor()).chain([Assignor::Range, Assignor::RoundRobin]);
-    for (assignor, change) in assignors.flat_map(|assignor| [(assignor, Change::Join), (assignor, Change::Leave(0))]) {
-        let scenario = scenario(assignor, &request, &change, 7000);
-        let run = Run::until(&scenario, matches, end_of(&scenario, 7000)).unwrap();
-        assert_eq!(
-            run.sim.groups[0].progress.tally.moved as usize,
-            outcome(assignor, &request, &change).unwrap().moved,
-            "{assignor}"
-        );
-    }
 }

@@ -98,7 +98,11 @@ for (const [locale, colorScheme, width] of [
     await click('.maker > header .square');
     await load(page, await readJson('static/examples/playground.json'));
     await click('nav button', 2);
-    for (const tab of [0, 1, 2]) await click('.compare .tabs button', tab).then(() => check(page, `compare ${tab}`));
+    for (const [tab, result] of ['.assignors', '.costs', '.libraries'].entries()) {
+      await click('.compare .tabs button', tab);
+      await page.locator(result).waitFor();
+      await check(page, `compare ${tab}`);
+    }
     await click('nav button', 3);
     await click('.welcome .quiet');
     await page.locator('.by-count').waitFor();

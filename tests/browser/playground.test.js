@@ -219,21 +219,3 @@ test('range idles 20 of 30 on one screen, and roundrobin none', async () => {
   await shows(page, '.group .remarks', 'roundrobin assignor');
   await page.locator('.members .idle').first().waitFor({ state: 'detached' });
 });
-
-test('Compare: assignors, protocols and clients, each opening in the Playground', async () => {
-  const page = await open();
-  await press(page, 'Compare');
-  await choose(page, 'What happens', { label: 'A member joins' });
-  await shows(page, 'tr', /^Partitions moved13111/);
-  await press(page, '8 topics, 30 consumers');
-  await choose(page, 'What happens', { label: 'Nothing' });
-  await shows(page, 'tr', /^Idle members200/);
-  await press(page, 'From the Playground');
-  await press(page, 'Protocols');
-  await shows(page, '.three section', /Eager.*Partitions paused6/);
-  await shows(page, '.three section', /KIP-848.*Partitions paused1/);
-  await press(page, 'Clients');
-  await shows(page, 'tr', /confluent-kafka Python.*9 ≠ Java.*murmur2_random/);
-  await press(page, 'Open Sarama (sarama) in the Playground');
-  await shows(page, 'output', 'partition 2');
-});

@@ -44,16 +44,13 @@ pub struct SpanRowProps {
     pub row: Row,
     /// Of the axis, in multiples of the font size.
     pub width: f32,
-    /// Its name opens Why?.
-    #[prop_or(true)]
-    pub is_live: bool,
     /// Drawn over its spans.
     #[prop_or_default]
     pub children: Html,
 }
 
 #[component]
-pub fn SpanRow(SpanRowProps { row, width, is_live, children }: &SpanRowProps) -> Html {
+pub fn SpanRow(SpanRowProps { row, width, children }: &SpanRowProps) -> Html {
     let span = |Span { from, to, look, colour, labels }: &Span| {
         let label = labels.iter().find(|label| label.width() + 0.6 <= (to - from) * width);
         let style = format!("left:{};width:{}", percent(*from), percent(to - from));
@@ -68,7 +65,7 @@ pub fn SpanRow(SpanRowProps { row, width, is_live, children }: &SpanRowProps) ->
     let name = html! { <>{ for row.badge.iter().map(badge) }<span>{ &row.name }</span></> };
     html! {
         <div class="span-row">
-            if *is_live { <Pick {class} subject={row.subject}>{ name }</Pick> } else { <div class="name">{ name }</div> }
+            <Pick {class} subject={row.subject}>{ name }</Pick>
             <div class="spans">{ for row.spans.iter().map(span) }{ children.clone() }</div>
         </div>
     }

@@ -1,5 +1,6 @@
 //! Everything that can happen to the page.
 
+use super::compare::CompareAction;
 use super::course::LessonAction;
 use super::key_file::KeysAction;
 use super::making::MakingAction;
@@ -59,6 +60,7 @@ pub enum Action {
     LoadPatterns,
     Lesson(LessonAction),
     Making(MakingAction),
+    Compare(CompareAction),
     Keys(KeysAction),
 
     /// A task that took a while has news.

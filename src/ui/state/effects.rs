@@ -4,7 +4,7 @@ use super::key_file::{self, Inquiry};
 use super::making::MakingAction;
 use super::sharing::{self, Purpose};
 use super::work::Recent;
-use super::{Action, Outcome, Source, Store, history, opening, saving, shelf};
+use super::{Action, Outcome, Source, Store, compare, history, opening, saving, shelf};
 use crate::sim::Command;
 use crate::ui::browser::storage::Storage;
 use crate::ui::browser::{address, files, host, patterns};
@@ -19,6 +19,7 @@ pub(super) enum Effect {
     FetchCatalogue(&'static str),
     RememberLanguage,
     RememberLesson(String),
+    KeepComparison,
     Open(Source),
     CancelOpening,
     /// And then run these commands, if there are any.
@@ -47,6 +48,7 @@ pub(super) fn perform(store: &Store, effect: Effect) {
             let _ = gloo::utils::document_element().set_attribute("lang", tag);
         }
         Effect::RememberLesson(name) => shelf::remember_finished(&name),
+        Effect::KeepComparison => compare::keep(store),
         Effect::Open(source) => store.attempt(async move |store| {
             store.open(Box::pin(opening::open_from(store, source))).await.unwrap_or(Ok(()))
         }),

@@ -4,6 +4,7 @@
 mod action;
 mod additions;
 pub mod clock;
+pub mod compare;
 pub mod course;
 mod effects;
 mod history;
@@ -118,6 +119,7 @@ pub struct State {
     pub recent: Vec<work::Recent>,
     pub shelf: Rc<[shelf::Entry]>,
     pub key_file: key_file::KeyFile,
+    pub comparing: compare::Comparing,
     pub patterns_loaded: bool,
     /// What the last action leaves for the browser to do.
     effects: Vec<effects::Effect>,
@@ -158,6 +160,7 @@ impl State {
             recent: Vec::new(),
             shelf: Rc::default(),
             key_file: key_file::KeyFile::default(),
+            comparing: compare::Comparing::default(),
             patterns_loaded: false,
             effects: Vec::new(),
         }
@@ -167,6 +170,7 @@ impl State {
     pub fn resumed(early: &Early, embedded: bool) -> Self {
         words::speak_from(&early.language, &early.catalogue);
         let mut state = Self { is_blank: early.is_opening, embedded, ..Self::new(&early.language) };
+        state.comparing = compare::Comparing::restored(embedded);
         if let Some((key, value)) = early.key.clone().zip(early.value.clone()) {
             state.typed = Some(Draft { key, value, no_key: early.no_key, ..Draft::default() });
         }

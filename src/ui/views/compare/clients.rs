@@ -1,28 +1,16 @@
 //! One key under every client library.
 
-use super::open_button;
+use super::{Part, open_button};
+use crate::analysis::compare::KeyQuestion as Question;
 use crate::explain::draft::Draft;
 use crate::kafka::libraries::{LIBRARIES, Library, When};
-use crate::kafka::{Client, MAX_PARTITIONS, Serializer, Worded};
+use crate::kafka::{Client, MAX_PARTITIONS, Worded};
 use crate::scenario::Scenario;
 use crate::sim::{Key, config};
 use crate::ui::components::{Form, Scroller, SerializerField, TextField, hint, paragraph, use_kept};
 use crate::ui::state::{Arrival, Dispatch, State, use_dispatch, use_select};
 use crate::words::{self, Text, tr};
 use yew::prelude::*;
-
-#[derive(Clone, PartialEq)]
-struct Question {
-    key: String,
-    serializer: Serializer,
-    partitions: String,
-}
-
-impl Default for Question {
-    fn default() -> Self {
-        Self { key: "TT0124".into(), serializer: Serializer::String, partitions: "15".into() }
-    }
-}
 
 impl Question {
     fn in_playground(state: &State) -> Self {
@@ -40,10 +28,14 @@ impl Question {
     }
 }
 
+#[derive(Properties, PartialEq)]
+pub struct ClientsProps {
+    pub question: Part<Question>,
+}
+
 #[component]
-pub fn Clients() -> Html {
+pub fn Clients(ClientsProps { question }: &ClientsProps) -> Html {
     let dispatch = use_dispatch();
-    let question = use_kept::<Question>("compare key");
     let query = use_kept::<String>("compare library");
     let found: Vec<_> = LIBRARIES.iter().filter(|library| library.answers_to(&query)).collect();
     let playground = use_select(Question::in_playground);

@@ -75,11 +75,10 @@ pub fn TimeView() -> Html {
     html! { <div class="series" title={tr!("time-legend")}>{ for charts.plots.iter().map(plot) }</div> }
 }
 
-/// `width` is that of the axis, in multiples of the font size.
-pub fn ownership_rows(chart: &OwnershipChart, width: f32, is_live: bool) -> Html {
+fn ownership_rows(chart: &OwnershipChart) -> Html {
     html! {
         <div class="tenures">
-            { for chart.rows.iter().map(|row| html! { <SpanRow row={row.clone()} {width} {is_live} /> }) }
+            { for chart.rows.iter().map(|row| html! { <SpanRow row={row.clone()} width=40.0 /> }) }
             { ticks(&chart.ticks) }
         </div>
     }
@@ -103,7 +102,7 @@ pub fn OwnershipView() -> Html {
                     </button>
                 }
             </p>
-            { ownership_rows(chart, 40.0, true) }
+            { ownership_rows(chart) }
         </Scroller>
     }
 }

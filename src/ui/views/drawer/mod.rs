@@ -3,8 +3,6 @@
 mod charts;
 mod text;
 
-pub use charts::ownership_rows;
-
 use crate::ui::components::{Button, Tabs, use_attention};
 use crate::ui::state::{Action, Drawer, use_dispatch, use_select};
 use crate::words::{self, tr};
