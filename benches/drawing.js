@@ -150,7 +150,7 @@ export async function responses(open) {
   await page.getByRole('button', { name: 'Why?' }).click();
   await page.locator('.why').waitFor();
   await page.keyboard.press('Escape');
-  for (const name of ['Lessons', 'Compare', 'Protocols', 'Clients', 'Your keys', 'Playground']) {
+  for (const name of ['Lessons', 'Compare', 'Protocols', 'Clients', 'Diagnose', 'Your keys', 'Playground']) {
     const button = await page.getByRole('button', { name, exact: true }).elementHandle();
     const { ms } = await cpu(page, () =>
       button.evaluate(

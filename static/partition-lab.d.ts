@@ -105,7 +105,32 @@ declare namespace PartitionLab {
     perPartition: number[];
   }
 
+  /** What is unknown is `null`. */
+  interface Description {
+    groups: {
+      group: string | null;
+      members: Record<string, Partitions | null>;
+      partitions: {
+        topic: string;
+        partition: number;
+        committed: number | null;
+        end: number | null;
+        lag: number | null;
+        owner: string | null;
+      }[];
+      state: string | null;
+      assignor: string | null;
+      memberCount: number | null;
+      isRebalancing: boolean;
+      /** Static members' instance ids, by member id. */
+      instances: Record<string, string>;
+    }[];
+    /** By partition. */
+    topics: Record<string, ({ leader: number | null; replicas: number[]; isr: number[] } | null)[]>;
+  }
+
   interface Api {
+    readDescribe(text: string): Description;
     /** `null` where the client does not hash this key. */
     partition(input: Routing & { key: Key }): number | null;
     /** Each client and serializer that explains every record. */

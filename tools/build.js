@@ -77,6 +77,12 @@ async function copy(folder) {
 
 const [page, patterns, keys] = await Promise.all([pageWasm(), wasm('patterns'), wasm('keys')]);
 await Promise.all(['examples', 'lessons', 'locales'].map(copy));
+const incident = 'tests/data/incidents/billing';
+const [earlier, later, facts] = await Promise.all(['-1.txt', '-2.txt', '.json'].map((end) => text(incident + end)));
+site.set(
+  'samples/group.json',
+  JSON.stringify({ first: earlier.trim(), second: later.trim(), seconds: JSON.parse(facts).secondsBetween }),
+);
 site.set('keys.js', keys + (await text('src/ui/browser/worker.js')));
 
 /** @type {{name: string}[]} */

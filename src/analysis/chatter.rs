@@ -18,13 +18,13 @@ fn any_of(patterns: &[&str]) -> Regex {
 
 static PROMPT: LazyLock<Regex> = LazyLock::new(|| {
     any_of(&[
-        r#"(?:[^,;|"\t]*[ /\\])?(?:kafka-[a-z-]+(?:\.sh|\.bat)?|kcat|kafkacat|psql|mysql) +[-\\]"#,
-        r#"(?:[^,;|"\t]* )?(?:rpk (?:topic|group)|sqlite3) "#,
-        r"(?:\(\S+\) )?(?:\[?[\w.-]+@[\w.-]+[: ][^,;|$#%]*|(?:ba)?sh-[\d.]+|~\S* ?)[$#%](?: [a-z./]| ?$)",
-        r"[$❯] [a-z./]",
+        r#"(?:[^,;|"\t]*[ /\\])?kafka-(?:[a-z-]*console-consumer|consumer-groups|topics|get-offsets|run-class)\S* +\S"#,
+        r#"(?:[^,;|"\t]*[ /])?(?:(?:kcat|kafkacat|psql|mysql) +-|rpk (?:topic|group) )"#,
+        r"(?:\(\S+\) )?(?:\[?[\w.! -]+@[\w.-]+(?::\S| )[^,;|$#%]*|[\w.-]+@[\w.-]+ |(?:ba)?sh-[\d.]+|[~/]\S* ?)[$#%](?: [a-z./]| ?$)",
+        r"[$❯] [a-z./]|➜ |sqlite3 ",
         r"(?:PS )?[A-Z]:\\[^>]*>",
-        r"(?:mysql|sqlite|MariaDB \[\S*\])>(?: |$)",
-        r"\w+[=-][#>] (?i:select |with |from |where |group |order |\\|$)",
+        r"(?:mysql|sqlite|MariaDB \[\S*\])>(?: |$)|    -> ",
+        r"\w+[=-][#>](?: ?$| (?i:select |with |from |where |group |order |\\))",
     ])
 });
 
@@ -36,7 +36,8 @@ static NOTICE: LazyLock<Regex> = LazyLock::new(|| {
         r"% (?:Reached end of topic|Auto-selecting|Waiting for group|Group \S+ rebalanced|ERROR:)",
         r"SLF4J[:(]|log4j:|Picked up _?JAVA_|OpenJDK .* warning:|mysql: \[Warning\]",
         r"Default(?:ed|ing) container |command terminated with exit code",
-        r"\^C$",
+        r"nohup: |Unable to use a TTY|Time: [\d.]+ ms|Timing is on|==> .* <==$",
+        r"(?:\^C|\(END\)|--More--|```\w*) *$",
     ])
 });
 
@@ -49,11 +50,17 @@ static STACK_TRACE: LazyLock<Regex> = LazyLock::new(|| {
 });
 
 static FOOTER: LazyLock<Regex> = LazyLock::new(|| {
-    any_of(&[r"(?:\^C)?Processed a total of (\d+) message", r"\((\d+) (?:rows?|行记录)\) *$", r"(\d+) rows? in set"])
+    any_of(&[
+        r"(?:\^C)?Processed a total of (\d+) message",
+        r"\((\d+) (?:rows?(?: affected)?|行记录)\) *$",
+        r"(\d+) rows? (?:in set|selected)",
+    ])
 });
 
 /// Within this many lines, any line may be chatter.
 const OPENING: u32 = 50;
+/// How many bytes of a line the patterns see.
+const LOOKED_AT: usize = 500;
 
 /// Tells chatter from content, line by line.
 #[derive(Default)]
@@ -72,10 +79,12 @@ impl Listener {
         if self.previous.is_none() && self.lines > OPENING && !is_suspect(line) {
             return None;
         }
-        self.previous = self.identify(line);
+        self.previous = self
+            .identify(&line[..line.floor_char_boundary(LOOKED_AT)])
+            .filter(|&kind| kind == Chatter::Log || line.len() < 16 * LOOKED_AT);
         let is_prompt = self.previous == Some(Chatter::Prompt);
         self.has_prompt |= is_prompt;
-        self.is_in_command = is_prompt && (line.trim_end().ends_with(['\\', '`']) || is_open_query(line));
+        self.is_in_command = is_prompt && line.trim_end().ends_with(['\\', '`']);
         self.previous
     }
 
@@ -103,17 +112,21 @@ pub fn interruption(line: &str) -> Option<usize> {
     may_end_notice.then(|| line.rfind("% Reached end of topic "))?.filter(|&at| !line[at..].contains('\t'))
 }
 
-fn is_open_query(line: &str) -> bool {
-    (line.starts_with("mysql> ") || line.starts_with("    -> ")) && !line.trim_end().ends_with([';', 'G', '>'])
+/// The start of a line, for a message.
+pub fn excerpt(text: &str) -> String {
+    let shown = text.chars().take(60).map(|character| if character.is_control() { ' ' } else { character });
+    shown.chain(text.chars().nth(60).map(|_| '…')).collect()
 }
 
 /// A cheap test that spares millions of records the patterns.
 #[inline]
 fn is_suspect(line: &str) -> bool {
-    const BEGINNINGS: [&str; 9] = ["[", "%", "^", "(", "Processed ", "Option ", "The consumer ", "PS ", "mysql>"];
+    const BEGINNINGS: [&str; 11] =
+        ["[", "(", "Processed ", "Option ", "The consumer ", "PS ", "mysql>", "==> ", "➜ ", "Time: ", "Unable "];
     let bytes = line.as_bytes();
     let is_sentence = || memchr::memchr2(b'\t', b' ', bytes).is_some_and(|at| bytes[at] == b' ');
-    let has_sign = || line.ends_with(" sec)") || line.contains("$ ") || line.contains("# ");
-    matches!(bytes, [.., b'$' | b'#' | b'%' | b'>'] | [b'%' | b'^', ..])
+    let has_sign =
+        || line.ends_with(" sec)") || line.ends_with(" selected.") || line.contains("$ ") || line.contains("# ");
+    matches!(bytes, [.., b'$' | b'#' | b'%' | b'>'] | [b'%' | b'^' | b'`', ..] | b"(END)" | b"--More--")
         || is_sentence() && (BEGINNINGS.iter().any(|beginning| line.starts_with(beginning)) || has_sign())
 }

@@ -4,6 +4,8 @@
 mod chatter;
 pub mod compare;
 mod counts;
+pub mod describe;
+pub mod diagnosis;
 pub mod export;
 pub mod key_file;
 pub mod origin;
@@ -38,6 +40,8 @@ worded! {
         KeyHasLineBreak { line: u64 },
         OpenQuote { line: u64 },
         WrappedRows { line: u64 },
+        /// A row's cells stand one under the other.
+        Vertical,
         NotJson { line: u64 },
         Nested { line: u64 },
         /// The output of a describe tool.
@@ -47,6 +51,13 @@ worded! {
         BadKey { text: String, serializer: Serializer },
         BadPartitions { limit: u32 },
         Unsure { doubt: key_file::Doubt },
+    }
+}
+
+impl KeysError {
+    /// The file is sound, and only adds nothing to the others.
+    pub fn is_lack_of_keys(&self) -> bool {
+        matches!(self, Self::Empty | Self::Describe | Self::Offsets { .. })
     }
 }
 

@@ -9,6 +9,8 @@ const SCHEMA_IDS: [std::ops::RangeInclusive<u32>; 2] = [1..=2000, 100_001..=102_
 const SAMPLE: usize = 500;
 /// How many partition counts are tried beside the one that was given.
 const OTHER_COUNTS: u32 = 256;
+/// How many sizes a topic is taken to have had, at most.
+const MOST_COUNTS: usize = 4;
 /// About as many writers as give different partitions.
 const WRITERS: f64 = 30.0;
 /// A finding that chance would give more often than this is not called sure.
@@ -43,7 +45,7 @@ pub enum Verdict {
     /// Between them they do. The second is needed for these records.
     Two { first: Vec<Writer>, second: Vec<Writer>, records: u64, is_sure: bool },
     /// One writer does, if the topic once had fewer partitions.
-    Grew { writers: Vec<Writer>, from: u32 },
+    Grew { writers: Vec<Writer>, from: u32, to: u32 },
     /// This key was found in this many partitions.
     Ignored { key: String, partitions: usize },
     /// With those that explain far more than chance would, and the records that they miss.
@@ -111,6 +113,9 @@ pub fn find(sightings: &[Sighting], given: u32) -> Option<Origin> {
             return origin(Verdict::One { writers: found, is_sure: true }, count);
         }
     }
+    if let Some(verdict) = growth(sightings, partitions) {
+        return origin(verdict, partitions);
+    }
     let widest = by_key().filter(|run| !run[0].key.is_empty()).max_by_key(|run| run.len()).unwrap_or(&sightings[..1]);
     let is_split = widest.len() > 1;
     for count in [partitions, least].into_iter().filter(|_| widest.len() <= 2) {
@@ -136,15 +141,52 @@ fn records_of(sightings: &[Sighting]) -> u64 {
     sightings.iter().map(|sighting| sighting.records).fold(0, u64::saturating_add)
 }
 
+fn sample_of<'a>(sightings: &[Sighting<'a>]) -> Vec<Sighting<'a>> {
+    sightings.iter().step_by(sightings.len().div_ceil(SAMPLE)).copied().collect()
+}
+
+/// The counts that a topic must have had for this writer to explain everything, if each explains more than chance would.
+fn counts_for(writer: Writer, sightings: &[Sighting], partitions: u32) -> Option<Vec<u32>> {
+    let number = |sighting: &Sighting| {
+        Some((writer.client.hash(&writer.serializer.bytes(sighting.key).ok()?)?.number, sighting.partition))
+    };
+    let hashed = sightings.iter().filter(|sighting| !sighting.key.is_empty());
+    let (mut rest, mut counts) = (hashed.map(number).collect::<Option<Vec<_>>>()?, Vec::new());
+    while !rest.is_empty() {
+        let hits = |&count: &u32| rest.iter().filter(|&&(number, found)| number % count == found).count();
+        let count = (1..=partitions).rev().take(4 * OTHER_COUNTS as usize).max_by_key(hits)?;
+        if counts.len() == MOST_COUNTS
+            || !is_sure(WRITERS * f64::from(partitions), hits(&count), if count > 1 { count } else { partitions })
+        {
+            return None;
+        }
+        rest.retain(|&(number, found)| number % count != found);
+        counts.push(count);
+    }
+    // At several small counts, one or another would explain almost anything.
+    let chance: f64 = counts.iter().map(|&count| 1.0 / f64::from(if count > 1 { count } else { partitions })).sum();
+    (counts.len() > 1 && WRITERS * chance.powi(sightings.len().min(SAMPLE) as i32) < RARE).then_some(counts)
+}
+
+fn growth(sightings: &[Sighting], partitions: u32) -> Option<Verdict> {
+    let sample = sample_of(sightings);
+    let counts = Writer::plain().find_map(|writer| counts_for(writer, &sample, partitions))?;
+    let explains =
+        |writer: &Writer| sightings.iter().all(|sighting| counts.iter().any(|&count| writer.explains(sighting, count)));
+    let (writers, from, to) =
+        (Writer::plain().filter(explains).collect::<Vec<_>>(), *counts.iter().min()?, *counts.iter().max()?);
+    (!writers.is_empty()).then_some(Verdict::Grew { writers, from, to })
+}
+
 /// Those that explain most come first.
 fn ranked(sightings: &[Sighting], partitions: u32) -> Vec<Writer> {
-    let sample: Vec<_> = sightings.iter().step_by(sightings.len().div_ceil(SAMPLE)).copied().collect();
+    let sample = sample_of(sightings);
     let mut writers: Vec<Writer> = Writer::plain().collect();
     writers.sort_by_cached_key(|writer| writer.misses(&sample, partitions).len());
     writers
 }
 
-/// The writer that explains most, and another, or the same at a smaller count, for the rest. A key that was found in
+/// The writer that explains most, and another for the rest. A key that was found in
 /// two partitions proves that there are two, even where too few keys leave open which.
 fn two_writers(sightings: &[Sighting], partitions: u32, is_proven: bool) -> Option<Verdict> {
     // With two partitions, any key that is ignored would seem to have two writers.
@@ -152,17 +194,12 @@ fn two_writers(sightings: &[Sighting], partitions: u32, is_proven: bool) -> Opti
     let rest = best.misses(sightings, partitions);
     let own: Vec<_> = sightings.iter().filter(|sighting| best.explains(sighting, partitions)).copied().collect();
     let first = among(Writer::plain(), &own, partitions);
-    let is_sure_of =
-        |tries, count| is_sure(tries, rest.len(), count) && is_sure(WRITERS * WRITERS, own.len(), partitions);
     let second = among(Writer::plain(), &rest, partitions);
-    let is_sure = is_sure_of(WRITERS, partitions);
-    if !second.is_empty() && is_sure {
-        return Some(Verdict::Two { first, second, records: records_of(&rest), is_sure });
-    }
-    let mut smaller =
-        (2..partitions).rev().take(4 * OTHER_COUNTS as usize).filter(|&count| is_sure_of(f64::from(partitions), count));
-    if let Some(from) = smaller.find(|&count| rest.iter().all(|sighting| best.explains(sighting, count))) {
-        return Some(Verdict::Grew { writers: first, from });
-    }
-    (!second.is_empty() && is_proven).then(|| Verdict::Two { first, second, records: records_of(&rest), is_sure })
+    let is_sure = is_sure(WRITERS, rest.len(), partitions) && is_sure(WRITERS * WRITERS, own.len(), partitions);
+    (!second.is_empty() && (is_sure || is_proven)).then(|| Verdict::Two {
+        first,
+        second,
+        records: records_of(&rest),
+        is_sure,
+    })
 }

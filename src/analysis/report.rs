@@ -78,7 +78,7 @@ pub struct Report {
     /// Busiest ÷ mean without those records.
     pub hashed_ratio: f64,
     /// Key, records and partition.
-    pub hottest: Vec<(String, u64, Option<u32>)>,
+    pub hottest: Vec<(Option<String>, u64, Option<u32>)>,
     /// Busiest ÷ mean by partition count.
     pub by_count: Vec<(u32, f64)>,
     pub moved: Share,
@@ -99,10 +99,12 @@ impl Report {
     /// The fewest keys that make up most of what the busiest partition has above the mean. None if it takes many.
     pub fn culprits(&self) -> Vec<(Option<String>, f64)> {
         let spread = self.unhashed as f64 / f64::from(self.skew.partitions);
+        let usual = (self.records - self.unhashed) as f64 / self.distinct.max(1) as f64;
+        let is_few = self.skew.busiest_lane().is_some_and(|lane| lane.keys as usize <= MOST_CULPRITS);
         let top = self.skew.busiest_lane().into_iter().flat_map(|lane| &lane.top);
         let (excess, mut keys, mut sum) = (self.skew.busiest - self.skew.mean(), Vec::new(), 0.0);
         for (key, weight) in top.filter(|(key, _)| key.is_some() || spread == 0.0).take(MOST_CULPRITS) {
-            if sum < excess && 6.0 * weight >= excess {
+            if sum < excess && 6.0 * weight >= excess && (is_few || *weight > 1.5 * usual) {
                 sum += weight;
                 keys.push((key.clone(), *weight));
             }
@@ -147,12 +149,14 @@ impl<'a> Hashed<'a> {
     }
 
     fn differing(&self, partitions: u32, other: &Self, other_partitions: u32) -> Share {
-        let keys =
-            (0..self.keys.distinct()).filter(|&key| self.place(key, partitions) != other.place(key, other_partitions));
-        keys.fold(Share::default(), |Share { keys, records }, key| Share {
-            keys: keys + 1,
-            records: records.saturating_add(self.keys.counts[key]),
-        })
+        let mut share = Share::default();
+        for (index, ((number, count), (other, _))) in self.weighted().zip(other.weighted()).enumerate() {
+            if number.map(|number| number % partitions) != other.map(|number| number % other_partitions) {
+                share.keys += usize::from(index < self.keys.distinct());
+                share.records = share.records.saturating_add(count);
+            }
+        }
+        share
     }
 }
 
@@ -188,7 +192,14 @@ impl KeyCounts {
         let step = partitions.div_ceil(12);
         let counts = (0..19).filter_map(|index| (partitions + index * step).checked_sub(6 * step));
         let by_count = counts.filter(|count| (1..=MAX_PARTITIONS).contains(count)).map(ratio).collect();
-        let describe = |key: usize| (keys.key(key).to_owned(), keys.counts[key], hashed.place(key, partitions));
+        let describe = |key: usize| (Some(keys.key(key).to_owned()), keys.counts[key], hashed.place(key, partitions));
+        let mut hottest: Vec<_> = keys.heaviest(HOTTEST).into_iter().map(describe).collect();
+        if let Some(number) = hashed.null.filter(|_| keys.nulls > 0) {
+            hottest.insert(
+                hottest.partition_point(|hot| hot.1 > keys.nulls),
+                (None, keys.nulls, Some(number % partitions)),
+            );
+        }
         let mut plan = plan(self, serializer, partitions, may_split)?;
         plan.after.thin_out();
         skew.thin_out();
@@ -197,7 +208,7 @@ impl KeyCounts {
             distinct: keys.distinct(),
             null_keys: keys.nulls,
             padded: keys.keys().filter(|key| key.trim().len() != key.len()).count(),
-            hottest: keys.heaviest(HOTTEST).into_iter().map(describe).collect(),
+            hottest,
             moved: hashed.differing(partitions, &hashed, grown_to),
             disagree: hashed.differing(partitions, &other, partitions),
             origin: origin::find(&self.sightings(), partitions),

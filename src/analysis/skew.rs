@@ -34,12 +34,12 @@ impl Skew {
     }
 
     /// Where the keys are not known.
-    pub fn of_loads(loads: &[u64]) -> Self {
-        let lane = |(partition, &load)| Lane { partition, load: load as f64, ..Lane::default() };
-        let lanes: Vec<Lane> = (0..).zip(loads).map(lane).collect();
+    pub fn of_loads(loads: &[(u32, u64)]) -> Self {
+        let lane = |&(partition, load)| Lane { partition, load: load as f64, ..Lane::default() };
+        let lanes: Vec<Lane> = loads.iter().map(lane).collect();
         Self {
             partitions: lanes.len() as u32,
-            empty: loads.iter().filter(|&&load| load == 0).count() as u32,
+            empty: loads.iter().filter(|&&(_, load)| load == 0).count() as u32,
             total: lanes.iter().map(|lane| lane.load).sum(),
             busiest: lanes.iter().map(|lane| lane.load).fold(0.0, f64::max),
             lanes,

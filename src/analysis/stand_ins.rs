@@ -30,8 +30,9 @@ impl Question {
 
 impl KeyCounts {
     /// The heaviest keys keep their own weights. Each other key gives its weight to one that goes to the same
-    /// partition, both today and under the plan. With too many partitions for that, only today's is kept.
-    pub fn stand_ins(&self, question: &Question, plan: &Categories) -> Result<Weights, KeysError> {
+    /// partition, both today and under the plan. With too many partitions for that, only the one that the
+    /// run starts with is kept.
+    pub fn stand_ins(&self, question: &Question, plan: &Categories, with_plan: bool) -> Result<Weights, KeysError> {
         let (keys, most) = (self.merged(question.serializer)?, Limit::SourceKeys.most() - 1);
         let exact = keys.heaviest(if keys.distinct() <= most { most } else { EXACT_KEYS });
         let mut weights: Weights = exact.iter().map(|&key| (Some(keys.key(key).into()), keys.counts[key])).collect();
@@ -44,17 +45,19 @@ impl KeyCounts {
         let places =
             |key: usize| (today[key].map(|n| n % partitions), planned[key].map(|n| plan.pooled(n, partitions)));
         let light = || (0..keys.distinct()).filter(|&key| is_light[key]);
-        let count_groups = |with_plan: bool| {
-            let groups = light().map(places).map(|(today, planned)| (today, planned.filter(|_| with_plan)));
-            groups.collect::<hashbrown::HashSet<_>>().len().max(1) as u32
+        let group_of = |key: usize, keeps_both: bool| {
+            let (today, planned) = places(key);
+            (today.filter(|_| keeps_both || !with_plan), planned.filter(|_| keeps_both || with_plan))
         };
-        let with_plan = count_groups(true) <= room;
+        let count_groups = |keeps_both| {
+            light().map(|key| group_of(key, keeps_both)).collect::<hashbrown::HashSet<_>>().len().max(1) as u32
+        };
+        let keeps_both = count_groups(true) <= room;
         // As many stand-ins as fit, or they would pass for hot keys.
-        let per_group = (room / count_groups(with_plan)).max(1);
+        let per_group = (room / count_groups(keeps_both)).max(1);
         let (mut turns, mut stand_ins) = (HashMap::<_, u32>::new(), HashMap::new());
         for key in light() {
-            let (today, planned) = places(key);
-            let group = (today, planned.filter(|_| with_plan));
+            let group = group_of(key, keeps_both);
             let turn = turns.entry(group).and_modify(|turn| *turn = (*turn + 1) % per_group).or_default();
             let place = *stand_ins.entry((group, *turn)).or_insert_with(|| {
                 weights.push((Some(keys.key(key).into()), 0));

@@ -6,6 +6,7 @@
 pub mod charts;
 pub mod close_up;
 pub mod describe;
+pub mod diagnosis;
 pub mod draft;
 pub mod event_log;
 pub mod marks;

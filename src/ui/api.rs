@@ -2,9 +2,9 @@
 
 use super::browser::{host, worker};
 use super::state::{Arrival, State, Store, clock, opening};
-use crate::analysis::key_file::{Answers, Reading};
+use crate::analysis::key_file::Answers;
 use crate::analysis::origin::{self, Sighting};
-use crate::analysis::{KeysError, Question};
+use crate::analysis::{Question, describe};
 use crate::explain::picture;
 use crate::kafka::Worded;
 use crate::kafka::assignor::{self, Assignor, Request};
@@ -42,6 +42,9 @@ fn call(store: Store, name: &str, json: String, file: Option<Blob>) -> Result<Js
     let answer = match name {
         "partition" => partition(&json),
         "whichClient" => which_client(&json),
+        "readDescribe" => parse(&json).and_then(|text: String| {
+            describe::read(&text).map(|found| json::write(&found)).map_err(|error| error.text())
+        }),
         "assign" => assign(&json),
         "scenario" => Ok(store.read(|state| state.session.scenario().to_json())),
         "stats" => Ok(store.read(stats).to_string()),
@@ -191,23 +194,7 @@ async fn analyze_keys(json: &str, file: Option<Blob>) -> Result<String, Text> {
     let (file, routing): (_, Routing) = (file.ok_or_else(|| tr!("error-api-blob"))?, parse(json)?);
     let (partitions, Routing { client, serializer, encoding, layout, .. }) = (routing.partitions()?, routing);
     let encoding = encoding.unwrap_or_else(|| "utf-8".into());
-    let source = worker::Source { id: 0, size: file.size() as u64, encoding, answers: layout.clone() };
+    let source = worker::Source { id: 0, size: file.size() as u64, encoding, answers: layout };
     let request = worker::Request::Summary(source, Question { client, serializer, partitions, ..Question::default() });
-    let analysis: worker::Analysis<Value> = worker::ask("api", &request, &file, Box::new(|_| ())).await?;
-    match analysis.result {
-        Some(summary) => summary.map(|summary| summary.to_string()).map_err(|error| error.text()),
-        None => Err(analysis.readings.first().map(|reading| refusal(reading, &layout)).unwrap_or_default()),
-    }
-}
-
-/// A question lists each answer as the `layout` to pass.
-fn refusal(Reading { preview, outcome }: &Reading, given: &Answers) -> Text {
-    let why = outcome.as_ref().err().map(Worded::text).unwrap_or_default();
-    let (Err(KeysError::Unsure { doubt }), Some(preview)) = (outcome, preview) else { return why };
-    doubt.options(preview).into_iter().fold(why, |text, (name, answers)| {
-        let example =
-            |column: usize| preview.heading.get(column - 1).or(preview.rows.first()?.get(column - 1)).cloned();
-        let answer = tr!(&format!("answer-{name}"), example = answers.key_column.and_then(example).unwrap_or_default());
-        text.then(&tr!("error-api-answer", answer, layout = json::write(&given.clone().and(answers))))
-    })
+    worker::ask::<Value>("api", &request, &file, Box::new(|_| ())).await.map(|summary| summary.to_string())
 }

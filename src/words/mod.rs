@@ -81,12 +81,18 @@ pub trait Variable {
     fn value(&self, name: &str) -> FluentValue<'_>;
 }
 
+fn numeric(value: f64, name: &str) -> FluentValue<'static> {
+    // A variant such as `[1]` matches only a number with the default options, among which is grouping.
+    let use_grouping = name == "count" || value.fract() == 0.0 && value.abs() < 1000.0;
+    FluentNumber::new((value * 100.0).round() / 100.0, FluentNumberOptions { use_grouping, ..Default::default() })
+        .into()
+}
+
 macro_rules! numeric_variables {
     ($($type:ty),+) => {$(
         impl Variable for $type {
             fn value(&self, name: &str) -> FluentValue<'_> {
-                let options = FluentNumberOptions { use_grouping: name == "count", ..Default::default() };
-                FluentNumber::new((*self as f64 * 100.0).round() / 100.0, options).into()
+                numeric(*self as f64, name)
             }
         }
     )+};

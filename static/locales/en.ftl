@@ -7,6 +7,8 @@ view-playground = Playground
 view-lessons = Lessons
 view-compare = Compare
 view-keys = Your keys
+view-diagnose = Diagnose
+view-group = Your group
 examples = Examples
 share = Share
 present = Present
@@ -146,7 +148,7 @@ qr-too-long = This is too long for a QR code. Copy the link and send that.
 share-making = Making the link…
 share-offline = A link from this offline copy would be a path on your disk. Save the run as a file and send that.
 share-too-long = This run is too long for a link. Save it as a file and send that.
-share-imported = This run holds keys that you brought in. Anyone with the link or file can read them.
+share-imported = This run holds keys or names that you brought in. Anyone with the link or file can read them.
 
 ## The clock
 
@@ -1002,6 +1004,14 @@ head-library = Library
 head-rule = Hash · sign rule
 head-remedy = To agree with Java
 head-open = Playground
+head-letter = Letter
+head-member = Member
+head-arriving = Receives a second
+head-finishing = Finishes a second
+head-cure = What you could do
+head-busiest = Busiest member
+head-cleared = Lag cleared in
+head-cost = What it costs
 
 ## The planner
 
@@ -1255,6 +1265,162 @@ trap-topic-config = It belongs in the second argument, the topic's settings.
 trap-partition-key = A `partition_key` is hashed in place of the key.
 agrees-by-chance = Only by chance here:
 
+## Your group
+
+group-intro = Find out why a real group lags, and what would cure it. Nothing leaves this browser.
+group-named = { $group }:
+group-summary = { $count } { $count ->
+        [1] partition
+       *[other] partitions
+    }, { $members } { $members ->
+        [1] member
+       *[other] members
+    }. Nothing leaves this browser.
+group-how = Run this twice, a minute or more apart, and paste what it prints.
+group-formats = One paste shows what stands out; two rank the remedies. You may add `--members --verbose`, `--state` and `kafka-topics --describe` to a paste. `rpk group describe` works too.
+first-paste = First describe
+second-paste = Second describe
+seconds-between = Seconds apart
+or-file = From a file
+clear = Clear
+copy-markdown = Copy as Markdown
+ticket-title = Consumer group { $group }
+group-members = Members, by letter
+grid-legend = Letters are owners. One scale for all topics.
+cell-title = { $partition }: lag { $lag }, owner { $letter }
+more-calm-partitions = and { $count } more with less lag
+more-calm-topics = And { $count } more topics with less lag.
+more-calm-members = And { $count } more members with less lag.
+rates-title = Records a second, by member
+lag-title = Lag by member
+capacity-line = Dashed: one can finish { $rate }
+finding-none = Nothing stands out in this paste.
+finding-rebalancing = The group is rebalancing, so its owners are not settled. Describe it again once it is stable.
+finding-no-members = The group has no members, so nothing is being read{ $count ->
+        [0] {""}
+       *[other] , and { $count } records wait
+    }. Consumers that use `assign()` do not show as members.
+finding-stopped = Member { $member } committed nothing between the two pastes, while { $count } records wait. It is stuck, or has stopped committing, and no assignor cures that.
+finding-slow = Member { $member } is slower than the rest: it has a backlog, yet finishes { $finishing } records a second where others finish { $usual }. Look at that instance, or its records, first.
+finding-overloaded = Member { $member } receives { $arriving } records a second and finishes { $finishing }, so it never catches up{ $others ->
+        [0] {""}
+        [1] . Nor does 1 other
+       *[other] . Nor do { $others } others
+    }.
+finding-catching-up = The lag is shrinking: member { $member } receives { $arriving } records a second and finishes { $finishing }.
+finding-keeping-up = The members keep up: none was behind in both pastes by more than its commits trail.
+finding-growing = The lag grew by { $count } records between the pastes. It was small at first, so they do not show how fast a member can go. Describe the group once more.
+finding-unowned = { $partitions } { $partitions ->
+        [1] partition has
+       *[other] partitions have
+    } no owner, with a lag of { $count }. Nobody subscribes to { $partitions ->
+        [1] it
+       *[other] them
+    } any more, or the group's leader did not assign { $partitions ->
+        [1] it
+       *[other] them
+    }.
+finding-on-partition = { $percent }% of the lag is on one partition, { $partition }: { $count } records.
+finding-on-member = { $percent }% of the lag is on one member, { $member }, in { $partitions } of its partitions.
+finding-on-broker = { $percent }% of the lag is on partitions that broker { $broker } leads, across several members. Look at that broker.
+finding-scattered = The lag, { $count } { $count ->
+        [1] record
+       *[other] records
+    }, lies on { $partitions } { $partitions ->
+        [1] partition
+       *[other] partitions
+    } of { $members } { $members ->
+        [1] member
+       *[other] members
+    }.
+finding-no-lag = No partition that is being read has any lag.
+finding-idle = { $idle } of { $members } members { $idle ->
+        [1] is
+       *[other] are
+    } idle{ $partitions ->
+        [0] {""}
+        [1] , with 1 partition to share
+       *[other] , with { $partitions } partitions to share
+    }.
+finding-leaderless = { $count } { $count ->
+        [1] partition has
+       *[other] partitions have
+    } no leader, and can be neither written nor read.
+finding-under-replicated = { $count } { $count ->
+        [1] partition has
+       *[other] partitions have
+    } replicas that are out of sync.
+finding-replicated = Every partition has a leader, and all its replicas in sync: { $count } in all.
+finding-state = The group is { $state }, with { $count } { $count ->
+        [1] member
+       *[other] members
+    }.
+finding-stated = Its assignor is { $assignor }.
+finding-layout = These assignors give this layout: { $assignors }.
+finding-range-layout = The layout is what the range assignor gives: the first members get every topic's leftovers, so some hold { $most } partitions and others { $least }.
+finding-own-topics = The members seem to subscribe to different topics. Then these assignors give this layout: { $assignors }.
+finding-strange-layout = None of Java's assignors gives this layout. It may come from another client, or a custom assignor.
+remedy-nothing = Change nothing
+remedy-assignor = Change the assignor to { $assignor }
+remedy-consumers = Add { $added } { $added ->
+        [1] consumer
+       *[other] consumers
+    }
+remedy-partitions = Double each topic's partitions{ $added ->
+        [0] {""}
+        [1] , and add 1 consumer
+       *[other] , and add { $added } consumers
+    }
+remedy-split-key = Split the hot keys over all partitions
+never = never
+about-seconds = { $count } s
+about-minutes = { $count } min
+about-hours = { $count } h
+about-days = { $count } days
+cost-none = Nothing.
+cost-restart = A restart. No key moves.
+cost-no-keys = No key moves.
+cost-moves = { $count } { $count ->
+        [1] partition changes
+       *[other] partitions change
+    } owner.
+cost-keys = Half the keys move, and lose their order once. It cannot be undone.
+cost-order = The hot keys lose their order for good.
+watch-it = Watch it
+watch-what = Watch it: { $what }
+too-large-to-watch = The Playground holds up to 32 topics, 1,024 partitions and 256 consumers, so not all of these can be watched.
+caveats = What is assumed, and what the pastes cannot tell
+caveat-no-offsets = There are no committed offsets here, so the lag is unknown. Paste `--describe --group NAME`, with no further option.
+caveat-one-paste = One paste cannot tell whether lag grows or shrinks, nor a slow member from a busy one. Describe the group again in a minute, and paste that as the second.
+caveat-no-time = To get rates and remedies, give the seconds between the two pastes as a number.
+caveat-unchanged = The two pastes are the same.
+caveat-reset = Some offsets rose and others fell between the pastes, as after a reset, so they give no rates.
+caveat-new-owners = Partitions changed owner between the pastes, so members' rates are unsure, and no remedy is ranked. Take two pastes of a stable group.
+caveat-unknown-lag = { $count } { $count ->
+        [1] partition has
+       *[other] partitions have
+    } no committed offset, so { $count ->
+        [1] its
+       *[other] their
+    } lag is unknown, not zero. It is left out.
+caveat-hidden-idle = Newer tools do not list idle members here. Add `--members` to see them.
+caveat-no-capacity = No member was behind throughout, so the pastes do not show how much one can finish, and no remedy is ranked.
+caveat-not-whole = Some partitions or members of the group are missing here, or have no owner, so no remedy is ranked.
+caveat-pace = Each member can finish { $capacity } records a second, unless the pastes show it to be slower, and traffic stays as in these { $seconds } s. Commits trail by up to 5 s, so that pace may be off by { $percent }%, and the times by more.
+caveat-assignor = New consumers are placed by Java's { $assignor } assignor. Add `--state` to name the real one.
+caveat-keys = A describe shows no keys. What a partition takes beyond the usual is assumed to be one hot key, and the rest to be many. Your keys can check that.
+paste-first = First paste: { $describe }
+paste-second = Second paste: { $describe }
+paste-group-missing = The group “{ $group }” is not in the second paste.
+paste-too-large = The file is over the limit of { $limit } MiB.
+describe-nothing = No group or topic is described here. Paste the tool's output with its heading, from line 1 on.
+describe-unreadable = Line { $line } cannot be read as a row of its table. It may be cut short: “{ $text }”
+describe-no-heading = Line { $line } has no heading above it. Paste the heading too: “{ $text }”
+describe-unknown-column = The heading on line { $line } has a column that is not known: “{ $text }”
+describe-failed = On line { $line }, the tool itself reports a failure: “{ $text }”
+describe-repeated = Line { $line } lists { $text } a second time. A later describe belongs in a paste of its own.
+describe-too-many-partitions = It has more than { $count } partitions, which is the limit.
+
 ## Your keys
 
 keys-intro = See how your real keys would fall on a topic. They are read in this browser, and never leave it.
@@ -1341,7 +1507,7 @@ separator-space = Space
 count-column = Count column
 partition-column = Partition column
 column = Column { $number }
-one-record-each = Each row is one record
+one-record-each = Count each row once
 preview-title = Preview
 reading = Reading the file
 analysing = Analysing
@@ -1432,18 +1598,21 @@ keys-bad-count = Line { $line }: “{ $text }” is not a whole count. Fix it, o
 keys-missing-column = Line { $line } has no whole column { $column }. Check the separator. A key with a line break also causes this, and can be given as JSON or CSV.
 keys-extra-column = Line { $line } has more columns than the rows above it. A key that holds the separator needs quotes.
 keys-bad-partition = Line { $line }: “{ $text }” is not a partition's number. Fix it, or set the partition column to none.
-keys-key-has-line-break = Line { $line } begins no record, so the key before it holds a line break. `kcat -J` prints such keys whole.
+keys-key-has-line-break = A key near line { $line } holds a line break. `kcat -J` prints such keys whole.
 keys-open-quote = The quote that opens on line { $line } is never closed.
 keys-wrapped-rows = Line { $line } comes after the table's end: either cells were wrapped, or a second table follows. Give one table, as CSV or JSON.
 keys-not-json = The JSON breaks off, or is not valid, on line { $line }.
+keys-vertical = Each row is printed over several lines here. Print the result as a table or CSV: without `\G`, `\x` or `.mode line`.
 keys-nested = The key on line { $line } is a JSON object or list, whose bytes in Kafka cannot be known from this. Print keys as text.
 keys-describe = This is the output of a describe command. It tells of a group or a topic, and holds no keys.
+to-your-group = Open it in Your group
 keys-offsets = This is the output of `kafka-get-offsets`. It holds offsets, and no keys.
 keys-no-separator = This layout needs a separator of one character.
 keys-bad-key = The key “{ $text }” is not a valid { $serializer }.
 keys-bad-partitions = The number of partitions must be a whole number from 1 to { $limit }.
 keys-unsure = The file can be read in more than one way. { $doubt }
 doubt-which-column = Which column holds the key? Click it.
+doubt-only-values = This looks like values alone. Dump the topic again with `print.key=true`, or click the column that holds the key.
 doubt-title = Is “{ $text }” a title or heading, or already a record?
 doubt-numbers = What are the numbers in column { $column }?
 doubt-null = The key on line { $line } is “{ $text }”. Does that mean no key?
@@ -1464,8 +1633,8 @@ answer-partitions = Partitions where the keys were found
 answer-neither = Something else
 answer-title = A title or heading
 answer-no-title = A record
-answer-null = It means no key
-answer-text = It is a key like any other
+answer-null = Take it as no key
+answer-text = Hash it as a key
 answer-multiline-true = Values span lines
 answer-multiline-false = Each line is a record
 answer-look-alike-true = Such lines are the rest of a value
@@ -1677,7 +1846,7 @@ error-unknown = There is no { $folder ->
        *[examples] example
     } named “{ $name }”.
 error-fetch = { $path } did not arrive as it should. Check the connection and try again, or reload the page, which keeps your work.
-error-worker = Reading the keys failed: { $detail }
+error-worker = The analysis failed: { $detail }
 error-storage = This browser's storage is full or turned off, so your work will be gone when you close the tab.
 error-work-gone = The browser no longer has that work.
 error-copy = The browser did not allow copying. Select the text and copy it yourself.

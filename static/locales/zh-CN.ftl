@@ -7,6 +7,8 @@ view-playground = 实验台
 view-lessons = 课程
 view-compare = 对比
 view-keys = 你的 Key
+view-diagnose = 诊断
+view-group = 你的消费组
 examples = 示例
 share = 分享
 present = 演示模式
@@ -134,7 +136,7 @@ qr-too-long = 内容太长，无法生成二维码。请复制链接再发送。
 share-making = 正在生成链接……
 share-offline = 离线版的链接只是本机路径。请保存为文件再发给别人。
 share-too-long = 这次运行太长，放不进链接。请保存为文件再发给别人。
-share-imported = 这次运行包含你自己带来的 key，拿到链接或文件的人都能看到。
+share-imported = 这次运行包含你自己带来的 key 或名称，拿到链接或文件的人都能看到。
 
 ## The clock
 
@@ -894,6 +896,14 @@ head-library = 客户端库
 head-rule = 哈希 · 符号处理
 head-remedy = 如何与 Java 一致
 head-open = 实验台
+head-letter = 字母
+head-member = 成员
+head-arriving = 每秒收到
+head-finishing = 每秒处理
+head-cure = 可以怎么做
+head-busiest = 最忙的成员
+head-cleared = 清空积压需要
+head-cost = 代价
 
 ## The planner
 
@@ -1135,6 +1145,111 @@ trap-topic-config = 须写在第二个参数（主题配置）里。
 trap-partition-key = 如果给了 `partition_key`，参与哈希的是它而不是 key。
 agrees-by-chance = 此处只是巧合：
 
+## Your group
+
+group-intro = 查明真实的消费组为什么积压，以及怎样解决。数据不会离开这个浏览器。
+group-named = { $group }：
+group-summary = { $count } 个分区，{ $members } 个成员。数据不会离开这个浏览器。
+group-how = 把下面的命令运行两次，间隔一分钟以上，再粘贴输出。
+group-formats = 粘贴一次可以看出异常，两次才能比较各种办法。还可以附上 `--members --verbose`、`--state` 和 `kafka-topics --describe` 的输出。也支持 `rpk group describe`。
+first-paste = 第一次 describe
+second-paste = 第二次 describe
+seconds-between = 间隔秒数
+or-file = 从文件读取
+clear = 清空
+copy-markdown = 复制为 Markdown
+ticket-title = 消费组 { $group }
+group-members = 字母对应的成员
+grid-legend = 字母表示持有者，所有主题共用一个色阶。
+cell-title = { $partition }：积压 { $lag }，持有者 { $letter }
+more-calm-partitions = 另有 { $count } 个积压更少的分区
+more-calm-topics = 另有 { $count } 个积压更少的主题。
+more-calm-members = 另有 { $count } 个积压更少的成员。
+rates-title = 各成员每秒收到的消息
+lag-title = 各成员的积压
+capacity-line = 虚线：单个成员能处理 { $rate } 条
+finding-none = 这次粘贴中没有发现异常。
+finding-rebalancing = 消费组正在再均衡，分区归属还没定。请等它稳定后再 describe 一次。
+finding-no-members = 消费组没有成员，没有人在读{ $count ->
+        [0] {""}
+       *[other] ，有 { $count } 条消息在等待
+    }。使用 `assign()` 的消费者不会显示为成员。
+finding-stopped = 成员 { $member } 在两次粘贴之间没有任何提交，而有 { $count } 条消息在等它。它卡住了，或是不再提交，换分配策略解决不了。
+finding-slow = 成员 { $member } 比别人慢：它有积压，每秒却只处理 { $finishing } 条，而其他成员能处理 { $usual } 条。请先检查这个实例或它的消息。
+finding-overloaded = 成员 { $member } 每秒收到 { $arriving } 条，只能处理 { $finishing } 条，永远追不上{ $others ->
+        [0] {""}
+       *[other] 。另有 { $others } 个成员也是如此
+    }。
+finding-catching-up = 积压正在减少：成员 { $member } 每秒收到 { $arriving } 条，处理 { $finishing } 条。
+finding-keeping-up = 成员们跟得上：没有谁在两次粘贴中的落后都超过提交的正常延迟。
+finding-growing = 两次粘贴之间积压增加了 { $count } 条。起初积压很小，所以看不出成员的处理上限。请再 describe 一次。
+finding-unowned = 有 { $partitions } 个分区无人持有，积压 { $count } 条。可能已经没人订阅，或者组的 leader 没有分配它们。
+finding-on-partition = { $percent }% 的积压集中在一个分区 { $partition } 上，共 { $count } 条。
+finding-on-member = { $percent }% 的积压集中在成员 { $member } 的 { $partitions } 个分区上。
+finding-on-broker = { $percent }% 的积压在 broker { $broker } 担任 leader 的分区上，涉及多个成员。请检查这个 broker。
+finding-scattered = 积压共 { $count } 条，分布在 { $members } 个成员的 { $partitions } 个分区上。
+finding-no-lag = 正在被读取的分区都没有积压。
+finding-idle = { $members } 个成员中有 { $idle } 个空闲{ $partitions ->
+        [0] {""}
+       *[other] ，可分的分区有 { $partitions } 个
+    }。
+finding-leaderless = 有 { $count } 个分区没有 leader，既不能写也不能读。
+finding-under-replicated = 有 { $count } 个分区存在不同步的副本。
+finding-replicated = 全部 { $count } 个分区都有 leader，副本也都同步。
+finding-state = 消费组的状态是 { $state }，有 { $count } 个成员。
+finding-stated = 它的分配策略是 { $assignor }。
+finding-layout = 这些分配策略会给出这样的布局：{ $assignors }。
+finding-range-layout = 这正是 range 分配策略的布局：排在前面的成员拿到每个主题的余数，所以有的成员有 { $most } 个分区，有的是 { $least } 个。
+finding-own-topics = 各成员似乎订阅了不同的主题。这样的话，这些分配策略会给出这样的布局：{ $assignors }。
+finding-strange-layout = Java 的分配策略都给不出这样的布局。它可能来自其他客户端，或自定义的分配策略。
+remedy-nothing = 什么都不改
+remedy-assignor = 把分配策略改为 { $assignor }
+remedy-consumers = 增加 { $added } 个消费者
+remedy-partitions = 把各主题的分区数加倍{ $added ->
+        [0] {""}
+       *[other] ，并增加 { $added } 个消费者
+    }
+remedy-split-key = 把热点 key 拆到所有分区
+never = 永远不会
+about-seconds = { $count } 秒
+about-minutes = { $count } 分钟
+about-hours = { $count } 小时
+about-days = { $count } 天
+cost-none = 没有。
+cost-restart = 需要重启。key 不迁移。
+cost-no-keys = key 不迁移。
+cost-moves = { $count } 个分区换持有者。
+cost-keys = 一半的 key 迁移，顺序会乱一次，而且不能撤销。
+cost-order = 热点 key 从此不再有序。
+watch-it = 看看效果
+watch-what = 看看效果：{ $what }
+too-large-to-watch = 实验台最多容纳 32 个主题、1,024 个分区和 256 个消费者，所以有些办法无法演示。
+caveats = 假设，以及从粘贴内容看不出的事
+caveat-no-offsets = 这里没有已提交的位移，所以积压未知。请粘贴不带其他选项的 `--describe --group NAME` 的输出。
+caveat-one-paste = 只凭一次粘贴，看不出积压在增还是在减，也分不清成员是慢还是忙。请一分钟后再 describe 一次，粘贴到第二个框里。
+caveat-no-time = 要得到速率和解决办法，请用数字填写两次粘贴的间隔秒数。
+caveat-unchanged = 两次粘贴的内容完全相同。
+caveat-reset = 两次粘贴之间有的位移增大、有的减小（例如被重置过），因此算不出速率。
+caveat-new-owners = 两次粘贴之间有分区换了持有者，成员的速率不可靠，因此不比较解决办法。请在消费组稳定时重新取两次。
+caveat-unknown-lag = 有 { $count } 个分区没有已提交的位移，积压是未知而不是零，未计算在内。
+caveat-hidden-idle = 较新的工具不会在这里列出空闲的成员，附上 `--members` 的输出才能看到。
+caveat-no-capacity = 没有成员一直处于积压状态，看不出单个成员的处理上限，因此不比较解决办法。
+caveat-not-whole = 消费组的部分分区或成员没有列出，或有分区无人持有，因此不比较解决办法。
+caveat-pace = 假设每个成员每秒能处理 { $capacity } 条（已显示出更慢的除外），流量保持这 { $seconds } 秒的水平。提交最多滞后 5 秒，所以该速率可能有 { $percent }% 的误差，时间的误差更大。
+caveat-assignor = 新消费者按 Java 的 { $assignor } 策略分配。附上 `--state` 的输出可确认实际的策略。
+caveat-keys = describe 不显示 key。这里假设分区超出常态的流量来自一个热点 key，其余来自许多 key。可以在“你的 Key”中核实。
+paste-first = 第一次粘贴：{ $describe }
+paste-second = 第二次粘贴：{ $describe }
+paste-group-missing = 第二次粘贴中没有消费组“{ $group }”。
+paste-too-large = 文件超过了 { $limit } MiB 的上限。
+describe-nothing = 这里没有任何消费组或主题的描述。请从第 1 行起，连同表头一起粘贴工具的输出。
+describe-unreadable = 第 { $line } 行无法按所在表格的格式读取，可能不完整：“{ $text }”
+describe-no-heading = 第 { $line } 行上方没有表头。请连同表头一起粘贴：“{ $text }”
+describe-unknown-column = 第 { $line } 行的表头中有无法识别的列：“{ $text }”
+describe-failed = 第 { $line } 行是工具自己的报错：“{ $text }”
+describe-repeated = 第 { $line } 行再次列出了 { $text }。后一次 describe 的输出请单独粘贴。
+describe-too-many-partitions = 分区数超过了 { $count } 的上限。
+
 ## Your keys
 
 keys-intro = 看看你的真实 key 会如何分布到主题上。数据只在浏览器中读取，不会离开本机。
@@ -1206,7 +1321,7 @@ separator-space = 空格
 count-column = 计数所在列
 partition-column = 分区列
 column = 第 { $number } 列
-one-record-each = 每行只算一条
+one-record-each = 改为每行只算一条
 preview-title = 预览
 reading = 正在读取文件
 analysing = 正在分析
@@ -1273,18 +1388,21 @@ keys-bad-count = 第 { $line } 行：“{ $text }”不是整数计数。请修�
 keys-missing-column = 第 { $line } 行没有完整的第 { $column } 列。请检查分隔符。key 中有换行也会这样，这种 key 请用 JSON 或 CSV 给出。
 keys-extra-column = 第 { $line } 行的列数比前面的行多。含有分隔符的 key 需要加引号。
 keys-bad-partition = 第 { $line } 行：“{ $text }”不是分区编号。请修正，或把分区列设为“无”。
-keys-key-has-line-break = 第 { $line } 行不是一条消息的开头，说明上一个 key 中有换行。`kcat -J` 能完整打印这种 key。
+keys-key-has-line-break = 第 { $line } 行附近的 key 中有换行。`kcat -J` 能完整打印这种 key。
 keys-open-quote = 第 { $line } 行的引号没有闭合。
 keys-wrapped-rows = 第 { $line } 行位于表格结束之后：可能是单元格被折行，或后面还有一张表。请只给一张表，最好是 CSV 或 JSON。
 keys-not-json = JSON 在第 { $line } 行中断或有误。
+keys-vertical = 这里每一行数据都被打印成了多行。请以表格或 CSV 输出，不要用 `\G`、`\x` 或 `.mode line`。
 keys-nested = 第 { $line } 行的 key 是 JSON 对象或列表，无法由此得知它在 Kafka 中的字节。请把 key 打印为文本。
 keys-describe = 这是 describe 命令的输出，描述的是消费组或主题，其中没有 key。
+to-your-group = 在“你的消费组”中打开
 keys-offsets = 这是 `kafka-get-offsets` 的输出，其中只有位移，没有 key。
 keys-no-separator = 该格式需要一个单字符的分隔符。
 keys-bad-key = key“{ $text }”不是有效的 { $serializer }。
 keys-bad-partitions = 分区数（partitions）必须是 1 到 { $limit } 之间的整数。
 keys-unsure = 该文件有不止一种读法。{ $doubt }
 doubt-which-column = key 在哪一列？请点击它。
+doubt-only-values = 这看起来只有 value。请加上 `print.key=true` 重新导出，或点击 key 所在的列。
 doubt-title = “{ $text }”是标题或表头，还是已经是一条消息？
 doubt-numbers = 第 { $column } 列的数字是什么？
 doubt-null = 第 { $line } 行的 key 是“{ $text }”。它表示没有 key 吗？
@@ -1305,8 +1423,8 @@ answer-partitions = key 所在的分区
 answer-neither = 其他数字
 answer-title = 标题或表头
 answer-no-title = 一条消息
-answer-null = 表示没有 key
-answer-text = 是普通的 key
+answer-null = 当作没有 key
+answer-text = 当作普通的 key
 answer-multiline-true = value 会跨行
 answer-multiline-false = 每行都是一条消息
 answer-look-alike-true = 这样的行是 value 的后续内容
@@ -1512,7 +1630,7 @@ error-unknown = 没有名为“{ $name }”的{ $folder ->
        *[examples] 示例
     }。
 error-fetch = { $path } 没有正常加载。请检查网络后重试，或刷新页面（你的内容会保留）。
-error-worker = 读取 key 失败：{ $detail }
+error-worker = 分析失败：{ $detail }
 error-storage = 浏览器的存储已满或被禁用，关闭标签页后你的工作将会丢失。
 error-work-gone = 浏览器里已经没有这份工作了。
 error-copy = 浏览器不允许复制，请手动选中文本复制。

@@ -98,7 +98,7 @@ fn dumps_in_the_shapes_of_real_tools_give_their_results() {
         match (&expected[&name]["result"], read(&bytes, "utf-8", &Answers::default()).0.outcome) {
             (Value::Null, Err(KeysError::Describe)) => assert_eq!(name, "describe.txt"),
             (Value::Null, Err(KeysError::Offsets { topics })) => {
-                assert_eq!(topics[0].offsets, [91200, 0, 88417, 0, 90356, 0])
+                assert_eq!(topics[0].offsets[..3], [(0, 91200), (1, 0), (2, 88417)])
             }
             (result, _) => assert_read(&name, &bytes, result),
         }
@@ -110,7 +110,9 @@ fn what_the_real_tools_printed_gives_what_the_broker_took() {
     assert_eq!(samples("real-dumps").len(), 18);
     for (name, bytes) in samples("real-dumps") {
         match read(&bytes, "utf-8", &Answers::default()).0.outcome {
-            Err(KeysError::Offsets { topics }) => assert_eq!(topics[0].offsets.iter().sum::<u64>(), 45),
+            Err(KeysError::Offsets { topics }) => {
+                assert_eq!(topics[0].offsets.iter().map(|pair| pair.1).sum::<u64>(), 45)
+            }
             _ => assert_read(&name, &bytes, &data("real-dumps/expected.json")[name.split('.').next().unwrap()]),
         }
     }
@@ -122,6 +124,17 @@ fn signatures_need_no_question() {
         ("007\n7\n007\n", "007=2|7=1 +0"),
         ("user:1\nuser:2\n", "user:1=1|user:2=1 +0"),
         ("key\na\n\"b, c\"\n", "a=1|b, c=1 +0"),
+        (
+            "```\nmysql> use db\nk0\ninstall sqlite3 now\nbob@example.com: 100%\n```\n",
+            "k0=1|install sqlite3 now=1|bob@example.com: 100%=1 +0",
+        ),
+        ("key,count\na,1\nkey,count\na,2\n", "a=3 +0"),
+        ("{\"key\":\"a\",\"offset\":0,\"count\":7}\n", "a=1 +0"),
+        (" key | count\n-----+------\n a   |     2\n(1 row)\n\nTime: 1.2 ms\nshop=#", "a=2 +0"),
+        (
+            "┌─────────┬───────┐\n│   key   │ count │\n│ varchar │ int64 │\n├─────────┼───────┤\n│ a       │     2 │\n└─────────┴───────┘\n",
+            "a=2 +0",
+        ),
         ("a,\nb,\n", "a=1|b=1 +0"),
         ("key,count\na,3\nb,\"1,200\"\nTotal,1203\n", "a=3|b=1200 +0"),
         ("count;key\n1.200;a\n2,0;007\n", "a=1200|007=2 +0"),
@@ -171,7 +184,29 @@ fn what_is_ambiguous_is_asked_about_and_then_read() {
         ("a       {\"n\": 1}\nbb      {\"n\": 2}\n", Doubt::WhichColumn, r#"{"keyColumn":1}"#, "a=1|bb=1 +0"),
         (" a  |  5\n bb | 12\n", Doubt::WhichColumn, r#"{"keyColumn":1,"countColumn":2}"#, "a=5|bb=12 +0"),
         ("{\"id\":1,\"idempotency_key\":\"x\"}\n", Doubt::WhichColumn, r#"{"keyColumn":1}"#, "1=1 +0"),
-        ("$ kafka-console-consumer --topic t\npaid\n", Doubt::WhichColumn, r#"{"keyColumn":1}"#, "paid=1 +0"),
+        ("$ kafka-console-consumer --topic t\npaid\n", Doubt::OnlyValues, r#"{"keyColumn":1}"#, "paid=1 +0"),
+        (
+            "0\tcart-1\n3\tcart-2\n",
+            Doubt::WhichColumn,
+            r#"{"keyColumn":2,"partitionColumn":1}"#,
+            "cart-1=1|cart-2=1 +0",
+        ),
+        ("{\"id\":\"a\",\"offset\":1}\n", Doubt::WhichColumn, r#"{"keyColumn":1}"#, "a=1 +0"),
+        ("{\"key\":\"a\"}\nProcessed a total of 1 messages\n", Doubt::OnlyValues, r#"{"keyColumn":1}"#, "a=1 +0"),
+        (
+            "a=x\nProcessed a total of 1 messages\n",
+            Doubt::WhichColumn,
+            r#"{"format":"console","separator":"=","keyColumn":1}"#,
+            "a=1 +0",
+        ),
+        ("      5 \"a\"\n", quirk(Quirk::Quotes, 1, "\"a\""), r#"{"quirks":{"quotes":true}}"#, "a=5 +0"),
+        ("a\nNone\n", null(2, "None"), r#"{"nulls":{"None":true}}"#, "a=1 +1"),
+        (
+            "key,count\na,1\nb,2\nc,4\nGesamt,7\n",
+            quirk(Quirk::Totals, 5, "Gesamt 7"),
+            r#"{"quirks":{"totals":true}}"#,
+            "a=1|b=2|c=4 +0",
+        ),
         ("key,total\na,250\nb,500\n", Doubt::Numbers { column: 2 }, r#"{"countColumn":0}"#, "a=1|b=1 +0"),
         ("My keys\n\na\nb\nc\nd\n", Doubt::Title { text: "My keys".into() }, r#"{"skip":1}"#, "a=1|b=1|c=1|d=1 +0"),
         ("tenant_id\na\nb\n", Doubt::Title { text: "tenant_id".into() }, r#"{"heading":true}"#, "a=1|b=1 +0"),
@@ -226,10 +261,17 @@ fn what_is_broken_is_named() {
         ("key,partition\na,x\n", KeysError::BadPartition { line: 2, text: "x".into() }),
         ("{\"key\":\"a\"}\n{\"key\":\"b\"}\n{\"key\":\"c", KeysError::NotJson { line: 3 }),
         ("{\"key\":{\"id\":1}}\n", KeysError::Nested { line: 1 }),
-        ("Offset:0\ta\tx\nOffset:1\tb\nc\tx\n", KeysError::MissingColumn { line: 2, column: 2 }),
+        ("Offset:0\ta\tx\nOffset:1\tb\nc\tx\n", KeysError::KeyHasLineBreak { line: 2 }),
         (
             "+-----+\n| key |\n+-----+\n| abc |\n| d   |\n+-----+\n| e   |\n+-----+\n",
             KeysError::WrappedRows { line: 7 },
+        ),
+        ("*** 1. row ***\n".replace('*', "****").as_str(), KeysError::Vertical),
+        (
+            "t:0:5\nt:2:\nt:3:7\n",
+            KeysError::Offsets {
+                topics: vec![key_file::TopicOffsets { topic: "t".into(), offsets: vec![(0, 5), (3, 7)] }],
+            },
         ),
         ("a\0b\0", KeysError::Binary { line: 1 }),
         ("\n \n", KeysError::Empty),

@@ -1,5 +1,7 @@
-//! Key files, the planner, the comparisons and exported code.
+//! Key files, describes and their diagnosis, the planner, the comparisons and exported code.
 
+mod describing;
+mod diagnosing;
 mod exports;
 mod key_files;
 mod key_properties;

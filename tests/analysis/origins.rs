@@ -42,6 +42,11 @@ fn two_producers_a_grown_topic_and_an_ignored_key_are_told_apart() {
         Verdict::Two { first, second, is_sure: true, .. } if (first[0].client, second[0].client) == (Client::Java, Client::Librdkafka)
     ));
     assert!(matches!(origin([java(), by(Client::Java, 7)].concat(), 12).verdict, Verdict::Grew { from: 7, .. }));
+    assert!(matches!(
+        origin([6, 12, 24].map(|count| by(Client::Java, count)).concat(), 24).verdict,
+        Verdict::Grew { from: 6, to: 24, .. }
+    ));
+    assert!(matches!(origin([by(Client::Java, 1), java()].concat(), 12).verdict, Verdict::Grew { from: 1, .. }));
     let in_turn = (0..120).map(|turn| Sighting { key: &keys[turn % 7], partition: turn as u32 % 12, records: 1 });
     assert!(matches!(origin(in_turn.collect(), 12).verdict, Verdict::Ignored { partitions: 12, .. }));
     let custom = (0..).zip(&keys).map(|(number, key)| Sighting { key, partition: number % 12, records: 1 });

@@ -55,7 +55,7 @@ fn random_plans_are_valid_and_honest() {
 fn promised_and_run(keys: &KeyCounts, question: &Question) -> [String; 2] {
     let report = keys.report(question).unwrap();
     let run = |with_plan| {
-        let weights = keys.stand_ins(question, &report.plan.categories).unwrap();
+        let weights = keys.stand_ins(question, &report.plan.categories, with_plan).unwrap();
         let scenario = question.scenario(weights, report.plan.categories.clone(), with_plan);
         let sim =
             Run::until(&Scenario::from_json(&scenario.to_json()).unwrap(), matches, Time::seconds(1)).unwrap().sim;
@@ -77,6 +77,7 @@ fn the_playground_shows_what_the_report_promised() {
         (Client::Java, Serializer::String, 12),
         (Client::Librdkafka, Serializer::Json, 30),
         (Client::Sarama, Serializer::AvroString(7), 60),
+        (Client::Java, Serializer::String, 1000),
     ] {
         let [promised, run] =
             promised_and_run(&keys, &Question { client, serializer, partitions, ..Question::default() });
@@ -112,6 +113,13 @@ fn texts_that_serialize_alike_are_one_key() {
         );
         assert_eq!(promised_and_run(&keys, &question), ["2.00 2.00"; 2]);
     }
+}
+
+#[test]
+fn a_null_that_json_writes_out_counts_as_a_key_does() {
+    let keys = KeyCounts::from_weights(&[(None, 900), (Some("a".into()), 100)]).unwrap();
+    let report = keys.report(&Question { serializer: Serializer::Json, ..Question::default() }).unwrap();
+    assert_eq!((&report.hottest[0], report.disagree.records), (&(None, 900, Some(11)), 1000));
 }
 
 #[test]

@@ -100,6 +100,11 @@ for (const [locale, colorScheme, width] of [
     await click('nav button', 2);
     for (const tab of [0, 1, 2]) await click('.compare .tabs button', tab).then(() => check(page, `compare ${tab}`));
     await click('nav button', 3);
+    await check(page, 'your group, empty');
+    await click('.pastes .primary');
+    await click('.your-group summary');
+    await check(page, 'your group');
+    await click('.diagnose .tabs button', 1);
     await click('.welcome .quiet');
     await page.locator('.by-count').waitFor();
     await check(page, 'your keys');

@@ -68,6 +68,7 @@ test('views and lessons are entries, and a reload stays in place', async () => {
   await page.goForward();
   await onStep(page, 2);
   await page.keyboard.press('Escape');
+  await press(page, 'Diagnose');
   await press(page, 'Your keys');
   await page.getByLabel('Paste keys here').fill('a\nb\na');
   await press(page, 'Analyse');

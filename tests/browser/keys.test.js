@@ -9,6 +9,7 @@ const { client, partitions, ...expected } = await readJson(`${folder}/expected.j
 
 async function openKeys() {
   const page = await open();
+  await press(page, 'Diagnose');
   await press(page, 'Your keys');
   return page;
 }
@@ -111,7 +112,7 @@ test('a report accounts for its files, and one click changes how one was read', 
   await choosing(page, 'key-dumps/console-notice.txt', 'key-dumps/psql.txt');
   await shows(page, '.account', /52 lines and 50 records.*"hooli".*line 1, a notice.*line 52, the tool's footer/);
   await shows(page, '.figures', '80records8distinct keys20null');
-  await press(page, 'It is a key like any other');
+  await press(page, 'Hash it as a key');
   await shows(page, '.figures', '80records9distinct keys0null');
   await paste(page, 'Tenants\nacme\nacme\nglobex');
   await shows(page, '.figures', '4records3distinct');
@@ -155,7 +156,7 @@ test('pasted keys stay text in the CSV, and need a warning before they are share
   await press(page, 'Run in the Playground');
   await page.locator('.skew .bars [title*="Doe,␣John"]').waitFor();
   await press(page, 'Share');
-  await shows(page, '.note', 'holds keys that you brought in');
+  await shows(page, '.note', 'holds keys or names that you brought in');
   await page.getByLabel('Link', { exact: true }).waitFor();
   assert.doesNotMatch(await page.evaluate(() => navigator.clipboard.readText()), /#s=/);
 });
@@ -167,7 +168,7 @@ test('so do keys that are pasted into the traffic', async () => {
   await page.locator('.why input[type=text]').first().fill('ann@example.com, bo@example.com');
   await press(page, 'Start');
   await press(page, 'Share');
-  await shows(page, '.note', 'holds keys that you brought in');
+  await shows(page, '.note', 'holds keys or names that you brought in');
   assert.equal(await page.evaluate(() => window.partitionLab.scenario().importedKeys), true);
 });
 
@@ -294,6 +295,7 @@ test('ten million keys show progress, can be cancelled, and leave the page usabl
   await press(page, 'Playground');
   await fill(page, 'Key', 'user-42');
   await shows(page, 'output', 'partition 4');
+  await press(page, 'Diagnose');
   await press(page, 'Your keys');
   await shows(page, '.figures', '10,000,000records2,000,000distinct');
 });

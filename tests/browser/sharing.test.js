@@ -149,6 +149,7 @@ test('the offline file does everything from disk', async () => {
   await press(page, 'Share');
   await shows(page, '.popup', 'a path on your disk');
   await savesAPicture(page);
+  await press(page, 'Diagnose');
   await press(page, 'Your keys');
   await press(page, 'Try a sample');
   await shows(page, '.figures', '2.07×');

@@ -4,7 +4,7 @@ use crate::mount::{Mounted, mount, state_after};
 use partition_lab::explain::Subject;
 use partition_lab::explain::close_up::Lens;
 use partition_lab::sim::PartitionId;
-use partition_lab::ui::stage::{Stage, StatusLine};
+use partition_lab::ui::stage::{CloseUp, Stage, StatusLine};
 use partition_lab::ui::state::{Action, ClockAction};
 use serde_json::{Value, json};
 use wasm_bindgen_test::wasm_bindgen_test;
@@ -13,7 +13,7 @@ use yew::html;
 async fn stage(lens: Lens, commands: Value) -> Mounted {
     let mut state = state_after(commands);
     state.apply(Action::Look(lens));
-    mount(state, html! { <><Stage /><StatusLine /></> }).await
+    mount(state, html! { <><Stage><CloseUp /></Stage><StatusLine /></> }).await
 }
 
 fn send(key: &str, value: &str) -> Value {

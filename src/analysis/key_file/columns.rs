@@ -1,9 +1,10 @@
 //! Which column holds the key, the count and the partition. Only a heading that says so plainly settles that.
 
 use super::count::is_numeric;
-use super::rows::{Sample, excerpt};
+use super::rows::Sample;
 use super::signature::Head;
-use super::{Answers, Doubt, Format, Layout, Quirk};
+use super::{Answers, Doubt, Format, Layout, Quirk, console};
+use crate::analysis::chatter::excerpt;
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Name {
@@ -25,11 +26,15 @@ const NAMES: [(Name, &[&str]); 4] = [
         "数量", "消息数", "记录数", "条数", "次数", "计数",
     ]),
     (Name::Partition, &["partition", "partition id", "kafka partition", "分区", "分区号"]),
-    (Name::OfRecord, &["offset", "timestamp", "payload", "偏移量", "时间戳"]),
+    (Name::OfRecord, &["offset", "payload", "偏移量"]),
 ];
 
 /// The last words of many a column's name.
-const USUAL_ENDINGS: &[&str] = &["key", "id", "name", "value", "total", "amount", "type", "date", "time", "uuid"];
+#[rustfmt::skip]
+const USUAL_ENDINGS: &[&str] = &[
+    "key", "keys", "id", "ids", "name", "value", "total", "amount", "type", "date", "time", "uuid", "no", "number", "code",
+    "email", "username", "user", "customer", "account", "tenant", "device", "sku",
+];
 
 fn words(cell: &str) -> Vec<String> {
     let parts = cell.split(|character: char| !character.is_alphanumeric());
@@ -38,7 +43,9 @@ fn words(cell: &str) -> Vec<String> {
 
 pub fn name(cell: &str) -> Option<Name> {
     let cell = cell.trim().trim_matches('"');
-    if cell.to_lowercase().starts_with("count(") && !cell.to_lowercase().contains("distinct") {
+    if ["count(", "count of "].iter().any(|start| cell.to_lowercase().starts_with(start))
+        && !cell.to_lowercase().contains("distinct")
+    {
         return Some(Name::Count);
     }
     let plain = words(cell).join(" ");
@@ -50,8 +57,10 @@ pub fn name(cell: &str) -> Option<Name> {
 fn is_suggestive(cell: &str) -> bool {
     let words = words(cell);
     let ends_as_usual = words.last().is_some_and(|last| USUAL_ENDINGS.contains(&last.as_str()));
-    let is_identifier = cell.trim().chars().all(|character| character.is_alphabetic() || " _-".contains(character));
-    name(cell).is_some() || ends_as_usual && is_identifier && words.len() <= 3 || cell.ends_with("Id")
+    let is_identifier = cell.trim().chars().all(|character| character.is_alphabetic() || " _-:".contains(character));
+    name(cell).is_some()
+        || ends_as_usual && is_identifier && words.len() <= 3
+        || ["Id", "ID", "号", "名"].iter().any(|ending| cell.ends_with(ending))
 }
 
 impl Sample {
@@ -68,10 +77,15 @@ impl Sample {
         columns.next().filter(|_| columns.next().is_none())
     }
 
-    /// Those that are not empty throughout.
-    fn used(&self) -> Vec<usize> {
+    /// The columns that are not empty throughout, nor the count or the partition.
+    fn spare(&self, layout: &Layout) -> Vec<usize> {
         let width = self.rows.iter().map(Vec::len).max().unwrap_or(0);
-        (0..width).filter(|&column| self.column(column).any(|cell| !cell.trim().is_empty())).collect()
+        let is_used = |&column: &usize| self.column(column).any(|cell| !cell.trim().is_empty());
+        (0..width).filter(is_used).filter(|&column| ![layout.count, layout.partition].contains(&Some(column))).collect()
+    }
+
+    fn is_of_records(&self) -> bool {
+        self.heading.iter().any(|cell| name(cell) == Some(Name::OfRecord))
     }
 
     fn repeats(&self, column: usize) -> bool {
@@ -91,41 +105,63 @@ impl Sample {
     }
 }
 
-/// Completes the layout, and returns what is still in doubt.
-pub fn choose(layout: &mut Layout, sample: &mut Sample, head: &Head, answers: &Answers) -> Option<Doubt> {
-    let is_unsigned =
-        matches!(layout.format, Format::Lines | Format::Table | Format::Console) && layout.mark.is_empty();
-    if is_unsigned && !head.is_console && !layout.heading && answers.heading.is_none() && sample.may_have_heading() {
+/// Where nothing has named the columns, a first row that stands out is shown as their heading.
+pub fn propose_heading(layout: &mut Layout, sample: &mut Sample, head: &Head) {
+    let is_unsigned = matches!(layout.format, Format::Lines | Format::Table | Format::Console)
+        && !layout.is_marked
+        && !head.is_console;
+    if is_unsigned && !layout.heading && sample.may_have_heading() {
         (layout.heading, layout.has_unsure_top, sample.heading) = (true, true, sample.rows.remove(0));
         layout.key.take_if(|_| layout.format != Format::Lines);
     }
+}
+
+/// The console consumer has printed values, and `key` in them is only a field of theirs.
+fn is_only_values(layout: &Layout, head: &Head) -> bool {
+    console::prints_keys(head) == Some(false)
+        || head.is_console && layout.format == Format::Json && console::prints_values(head)
+}
+
+/// Each column as the user has said, or else the signature, or else the heading.
+pub fn assign(layout: &mut Layout, sample: &Sample, head: &Head, answers: &Answers) {
     let answered = |answer: Option<usize>, otherwise| answer.map_or(otherwise, |column: usize| column.checked_sub(1));
-    let used = sample.used();
-    layout.count = answered(answers.count_column, layout.count.or(sample.named(Name::Count)));
+    // A record has one offset, whatever a field of it may count.
+    let named_count = sample.named(Name::Count).filter(|_| !sample.is_of_records());
+    layout.count = answered(answers.count_column, layout.count.or(named_count));
     layout.partition = answered(answers.partition_column, layout.partition.or(sample.named(Name::Partition)));
-    let spare: Vec<usize> =
-        used.into_iter().filter(|&column| ![layout.count, layout.partition].contains(&Some(column))).collect();
     let is_plain =
         matches!(layout.format, Format::Table | Format::Sql) || layout.count.is_some() || layout.fields == [""];
-    let only_one = spare.first().copied().filter(|_| spare.len() == 1 && is_plain);
-    layout.key = answered(answers.key_column, layout.key.or(sample.named(Name::Key)).or(only_one));
-    let Some(key) = layout.key else { return Some(Doubt::WhichColumn) };
-    layout.count.take_if(|count| *count == key);
-    layout.partition.take_if(|partition| *partition == key);
+    let only_one = match sample.spare(layout)[..] {
+        [only] if is_plain => Some(only),
+        _ => None,
+    };
+    let known = layout.key.or(sample.named(Name::Key)).or(only_one);
+    layout.key =
+        answered(answers.key_column, known.filter(|_| answers.format.is_some() || !is_only_values(layout, head)));
+    layout.count.take_if(|count| Some(*count) == layout.key);
+    layout.partition.take_if(|partition| Some(*partition) == layout.key);
+}
 
+pub fn first_doubt(layout: &Layout, sample: &Sample, head: &Head, answers: &Answers) -> Option<Doubt> {
+    let Some(key) = layout.key else {
+        return Some(if is_only_values(layout, head) { Doubt::OnlyValues } else { Doubt::WhichColumn });
+    };
     if layout.has_unsure_top {
         return Some(Doubt::Title { text: excerpt(head.lines[0]) });
     }
     // One row a key suggests counts, but does not prove them.
-    let is_of_records = head.is_console || layout.partition.is_some() || sample.repeats(key);
-    let has_record_name = sample.heading.iter().any(|cell| name(cell) == Some(Name::OfRecord));
-    let numbers = spare.into_iter().find(|&column| column != key && sample.mostly(column, is_numeric));
-    let is_open = layout.count.is_none() && answers.count_column.is_none() && !is_of_records && !has_record_name;
-    if let Some(column) = numbers.filter(|_| is_open && (layout.format != Format::Console || layout.mark.is_empty())) {
+    let is_of_records = head.is_console
+        || layout.is_marked
+        || layout.partition.is_some()
+        || sample.is_of_records()
+        || sample.repeats(key);
+    let numbers = sample.spare(layout).into_iter().find(|&column| column != key && sample.mostly(column, is_numeric));
+    if let Some(column) = numbers.filter(|_| layout.count.is_none() && answers.count_column.is_none() && !is_of_records)
+    {
         return Some(Doubt::Numbers { column: column + 1 });
     }
     let is_padded = |cell: &str| cell.trim().len() != cell.len();
-    let is_exact = head.is_console || layout.format == Format::Json;
+    let is_exact = layout.format == Format::Json || head.is_console && layout.separator == "\t";
     let padded = sample.column(key).find(|cell| is_padded(cell)).filter(|_| !is_exact && sample.mostly(key, is_padded));
-    layout.has(Quirk::Trim, 0, padded?).err()
+    padded.and_then(|example| layout.has(Quirk::Trim, 0, example).err())
 }

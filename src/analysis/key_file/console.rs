@@ -28,6 +28,10 @@ fn property(head: &Head, name: &str) -> Option<String> {
     Some(value.replace("\\t", "\t")).filter(|value| !value.is_empty())
 }
 
+pub fn prints_values(head: &Head) -> bool {
+    property(head, "print.value").is_none_or(|on| on != "false")
+}
+
 /// `None` unless the command was pasted along.
 pub fn prints_keys(head: &Head) -> Option<bool> {
     head.command.contains("console-consumer").then(|| property(head, "print.key").is_some_and(|on| on == "true"))
@@ -54,7 +58,7 @@ pub fn marked(head: &Head) -> Option<Layout> {
     let separator = property(head, "key.separator").or(shown.map(str::to_owned));
     let is_certain = separator.is_some() || after_mark.starts_with('\t');
     let mut layout = columns(head, skip, &separator.unwrap_or_else(|| after_mark.chars().take(1).collect()));
-    layout.mark = mark(first)?.into();
+    layout.is_marked = true;
     layout.key.take_if(|_| !is_certain);
     Some(layout)
 }
@@ -84,7 +88,9 @@ fn columns(head: &Head, skip: usize, separator: &str) -> Layout {
     let may_be_headers =
         !has_headers && marks > 0 && column(key).all(|cell| cell.contains(':') && !cell.starts_with('{'));
     let has_one_value = rows.iter().any(|row| row.len() == key + 2) || has_headers && column(key + 1).next().is_some();
-    let is_table = !head.is_console && key == 0 && column(1).skip(1).all(|cell| is_numeric(cell)) && rows.len() > 1;
+    let is_numbers = |index: usize| rows.len() > 1 && column(index).skip(1).all(|cell| is_numeric(cell));
+    let is_message = |cell: &String| cell.starts_with(['{', '[']) || is_binary(cell);
+    let is_table = !head.is_console && key == 0 && (is_numbers(1) || is_numbers(0) && !column(1).any(is_message));
     let is_certain = prints_keys(head).unwrap_or(has_one_value && !may_be_headers && !is_table);
     Layout {
         skip,
@@ -151,8 +157,12 @@ impl<'a> Console<'a> {
         let from_key = (0..key_column).try_fold(text, |rest, _| Some(split(rest, separator)?.1)).unwrap_or_default();
         let Some((_, value)) = split(from_key, separator) else {
             // A key that holds a line break ends before its value.
-            let is_cut = *self.has_values.get_or_insert(false) && !layout.mark.is_empty();
-            return sink.row(line, if is_cut { Cells::List(&[]) } else { Cells::Split(text, separator) });
+            let is_cut = *self.has_values.get_or_insert(false) && layout.is_marked;
+            return if is_cut {
+                Err(KeysError::KeyHasLineBreak { line })
+            } else {
+                sink.row(line, Cells::Split(text, separator))
+            };
         };
         (self.value, self.has_values) = (Value::of(value), Some(true));
         let may_be_key = self.value == Value::Text && !value.starts_with(['{', '[']) && layout.key.is_some();
@@ -172,7 +182,7 @@ impl<'a> Console<'a> {
         let layout = self.layout;
         let has = |quirk| Ok(layout.has(quirk, line, text)?);
         let Some(has_values) = self.has_values else { return Ok(false) };
-        if !layout.mark.is_empty() {
+        if layout.is_marked {
             let is_record = mark(text).is_some() && text.contains(&layout.separator);
             return if is_record || has_values { Ok(!is_record) } else { Err(KeysError::KeyHasLineBreak { line }) };
         }
@@ -187,7 +197,7 @@ impl<'a> Console<'a> {
             Value::Binary if is_binary(first) => has(Quirk::Multiline),
             // Protobuf often begins with a line break, which leaves no sign in the line before.
             _ if first.bytes().any(|byte| byte < b' ' && byte != b'\t') => has(Quirk::Multiline),
-            _ if layout.quirks.get(&Quirk::Multiline) != Some(&true) => Ok(false),
+            _ if !layout.says(Quirk::Multiline, false) => Ok(false),
             _ if is_binary(first) => Ok(true),
             _ if first.trim().is_empty() => has(Quirk::LookAlike),
             _ => Ok(false),

@@ -21,7 +21,7 @@ pub fn is_numeric(text: &str) -> bool {
 
 /// The label of a row that adds up the others.
 pub fn is_total(label: &str) -> bool {
-    let label = label.trim().trim_end_matches([':', '：']);
+    let label = label.split(['(', '（']).next().unwrap_or_default().trim().trim_end_matches([':', '：']);
     ["total", "totals", "sum", "grand total", "合计", "总计", "总和"]
         .iter()
         .any(|total| total.eq_ignore_ascii_case(label))

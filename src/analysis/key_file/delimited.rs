@@ -36,7 +36,7 @@ pub fn headed(head: &Head) -> Option<Layout> {
         (is_heading && has_only_titles_above && has_columns).then(|| Layout {
             skip,
             heading: true,
-            has_unsure_top: head.lines[skip + 1..].iter().any(comes_again),
+            has_unsure_top: names.len() < cells.len().max(2) && head.lines[skip + 1..].iter().any(comes_again),
             ..layout.clone()
         })
     };
@@ -79,7 +79,7 @@ pub struct Delimited<'a> {
 impl<'a> Delimited<'a> {
     pub fn new(layout: &'a Layout) -> Result<Self, KeysError> {
         let &[separator] = layout.separator.as_bytes() else { return Err(KeysError::NoSeparator) };
-        let has_quotes = layout.quirks.get(&Quirk::Quotes) != Some(&false);
+        let has_quotes = layout.says(Quirk::Quotes, true);
         let csv = csv_core::ReaderBuilder::new().delimiter(separator).quoting(has_quotes).build();
         let (cells, ends) = (vec![0; 256], vec![0; 16]);
         Ok(Self { layout, csv, written: String::new(), first_line: 0, cells, ends, filled: (0, 0), width: None })
@@ -112,6 +112,11 @@ impl<'a> Delimited<'a> {
                 ReadRecordResult::Record => self.end_row(sink)?,
             }
         }
+        // The reader passes over a line that is quite empty.
+        if self.written == "\n" {
+            self.written.clear();
+            return sink.row(line, Cells::List(&vec![Some(""); self.width.unwrap_or(1)]));
+        }
         Ok(())
     }
 
@@ -124,7 +129,7 @@ impl<'a> Delimited<'a> {
             return Err(self.stray_quote());
         }
         let width = *self.width.get_or_insert(count);
-        if text.trim().is_empty() && (count > 1 || !has_quotes) {
+        if text.trim().is_empty() && (count > 1 || !has_quotes) && !self.layout.says(Quirk::EmptyLines, false) {
             sink.skipped(line, Skip::Empty, "");
         } else if count > width && !text[ends[width - 1]..].trim().is_empty() && self.layout.key.is_some() {
             return Err(KeysError::ExtraColumn { line });

@@ -13,6 +13,8 @@ const BATCH_BYTES: usize = 64 << 10;
 /// Between two values, wherever an array begins or ends.
 const BETWEEN: [char; 6] = [' ', '\t', '\n', ',', '[', ']'];
 
+const RPK_FIELDS: [&str; 6] = ["topic", "value", "headers", "timestamp", "partition", "offset"];
+
 /// An object's fields in their order, with the values unparsed.
 struct Fields<'a>(Vec<(Cow<'a, str>, &'a RawValue)>);
 
@@ -75,12 +77,13 @@ pub fn signature(head: &Head) -> Option<Layout> {
         (rest, values) = (rest[length..].trim_start_matches(BETWEEN), values + 1);
     }
     // rpk leaves out a key that is null.
-    if fields.iter().any(|field| field == "offset") && !fields.iter().any(|field| field.eq_ignore_ascii_case("key")) {
+    if fields.iter().any(|field| field == "offset") && fields.iter().all(|field| RPK_FIELDS.contains(&field.as_str())) {
         fields.push("key".into());
     }
+    let is_nested = text.trim_start().strip_prefix('[').is_some_and(|inner| inner.trim_start().starts_with('['));
     let is_one_array = serde_json::from_str::<Vec<&RawValue>>(&text).map_or_else(|error| error.is_eof(), |_| true);
     let is_stream = !fields.contains(&String::new()) && (rest.is_empty() || rest.starts_with('{') || values > 1);
-    let is_json = values > skip && !has_value_column && (is_one_array || is_stream);
+    let is_json = values > skip && !has_value_column && !is_nested && (is_one_array || is_stream);
     is_json.then(|| Layout { skip, fields, ..Layout::of(Format::Json, "") })
 }
 

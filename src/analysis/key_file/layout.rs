@@ -63,9 +63,11 @@ pub struct Layout {
     pub nulls: BTreeMap<String, bool>,
     /// The same, for quirks.
     pub quirks: BTreeMap<Quirk, bool>,
-    /// What each record of the console consumer begins with, or the ruled line of an SQL table.
-    pub(super) mark: String,
-    /// The names in JSON objects, which serve as columns.
+    /// Each record of the console consumer begins with a column that names itself.
+    pub(super) is_marked: bool,
+    /// The ruled line of an SQL table.
+    pub(super) rule: String,
+    /// The names in JSON objects, which serve as columns. An array of keys has one, without a name.
     pub(super) fields: Vec<String>,
     /// The titles or the heading may be records after all.
     pub(super) has_unsure_top: bool,
@@ -78,6 +80,11 @@ impl Layout {
             _ => None,
         };
         Self { format, separator: separator.into(), key, ..Self::default() }
+    }
+
+    /// What is known about a quirk, or else `usual`.
+    pub fn says(&self, quirk: Quirk, usual: bool) -> bool {
+        self.quirks.get(&quirk).copied().unwrap_or(usual)
     }
 
     /// Whether it is so, or the question to ask about this line.
@@ -149,6 +156,8 @@ impl Answers {
 worded! {
     Doubt "doubt", readable {
         WhichColumn,
+        /// The same question, of a dump that seems to hold only values.
+        OnlyValues,
         /// What the numbers in this column are, counted from 1.
         Numbers { column: usize },
         Title { text: String },
@@ -161,7 +170,7 @@ worded! {
 
 impl Doubt {
     pub(super) fn about(quirk: Quirk, line: u64, text: &str) -> Self {
-        Self::Quirk { quirk, line, text: super::rows::excerpt(text) }
+        Self::Quirk { quirk, line, text: crate::analysis::chatter::excerpt(text) }
     }
 
     /// The possible answers, each with its message's name after `answer-`.
@@ -170,7 +179,7 @@ impl Doubt {
         let top = |skip, heading| Answers { skip: Some(skip), heading: Some(heading), ..none() };
         let numbers = |count, partition| Answers { count_column: Some(count), partition_column: partition, ..none() };
         let options = match *self {
-            Self::WhichColumn => {
+            Self::WhichColumn | Self::OnlyValues => {
                 let columns = (0..preview.columns()).map(|column| ("column", preview.choosing(column)));
                 columns.chain([("whole-line", Answers::format(Format::Lines))]).collect()
             }

@@ -10,6 +10,7 @@ mod delimited;
 mod json;
 mod layout;
 mod no_keys;
+mod proposal;
 mod rows;
 mod signature;
 mod sql;
@@ -54,25 +55,27 @@ pub fn read<B: AsRef<[u8]>>(
     answers: &Answers,
     keys: &mut KeyCounts,
 ) -> Reading {
-    let (mut chunks, mut preview) = (chunks.into_iter(), None);
-    let read = || {
-        let head = chunks.next().ok_or(KeysError::Empty)??;
-        let (shown, doubt) = look_at(head.as_ref(), encoding, answers)?;
-        let layout = &preview.insert(shown).layout;
-        doubt.map_or(Ok(()), |doubt| Err(KeysError::Unsure { doubt }))?;
-        let mut reader = Reader::new(encoding, layout, keys)?;
-        reader.feed(head.as_ref())?;
-        chunks.try_for_each(|chunk| reader.feed(chunk?.as_ref()))?;
-        reader.finish()
-    };
-    let outcome = { read }();
-    Reading { preview, outcome }
+    let mut chunks = chunks.into_iter();
+    let head = chunks.next().unwrap_or(Err(KeysError::Empty));
+    match head.and_then(|head| Ok((look_at(head.as_ref(), encoding, answers)?, head))) {
+        Err(error) => Reading { preview: None, outcome: Err(error) },
+        Ok(((preview, Some(doubt)), _)) => Reading { preview: Some(preview), outcome: Err(doubt.into()) },
+        Ok(((preview, None), head)) => {
+            let outcome = Reader::new(encoding, &preview.layout, keys).and_then(|mut reader| {
+                [Ok(head)].into_iter().chain(chunks).try_for_each(|chunk| reader.feed(chunk?.as_ref()))?;
+                reader.finish()
+            });
+            Reading { preview: Some(preview), outcome }
+        }
+    }
 }
 
 fn look_at(head: &[u8], encoding: &str, answers: &Answers) -> Result<(Preview, Option<Doubt>), KeysError> {
     let (mut decoding, is_whole) = (Decoding::new(encoding)?, head.len() < HEAD_BYTES);
     let text = decoding.decode(head, is_whole)?;
-    let text = if is_whole { text } else { text.rsplit_once(['\n', '\r']).map_or(text, |(complete, _)| complete) };
+    // The last line is cut short, but may be all there is: one long JSON array.
+    let complete = text.rsplit_once(['\n', '\r']).filter(|(complete, _)| !is_whole && 2 * complete.len() > text.len());
+    let text = complete.map_or(text, |(complete, _)| complete);
     let head = Head::of(text, answers);
     let first = head.lines.first().ok_or(KeysError::Empty)?;
     if answers.format.is_none() {
@@ -82,7 +85,11 @@ fn look_at(head: &[u8], encoding: &str, answers: &Answers) -> Result<(Preview, O
     tally::check_text(first.split(|c| "\t,;|:{".contains(c)).next().unwrap_or(first), 1)?;
     let mut layout = signature::recognise(&head, answers);
     let mut sample = rows::sample(text, &layout);
-    let doubt = columns::choose(&mut layout, &mut sample, &head, answers);
+    if answers.heading.is_none() {
+        columns::propose_heading(&mut layout, &mut sample, &head);
+    }
+    columns::assign(&mut layout, &sample, &head, answers);
+    let doubt = columns::first_doubt(&layout, &sample, &head, answers);
     let shorten = |row: &Vec<String>| row.iter().take(30).map(|cell| cell.chars().take(80).collect()).collect();
     let rows = sample.rows.iter().take(PREVIEW_ROWS).map(shorten).collect();
     Ok((Preview { layout, heading: shorten(&sample.heading), rows }, doubt))

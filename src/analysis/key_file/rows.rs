@@ -1,7 +1,7 @@
 //! Text, arriving in chunks, to rows of cells. Every line that is not part of a row is reported too.
 
 use super::console::Console;
-use super::delimited::{self, Delimited};
+use super::delimited::Delimited;
 use super::json::Json;
 use super::sql::Sql;
 use super::{Format, Layout, Quirk, Skip};
@@ -11,6 +11,7 @@ use serde_json::value::RawValue;
 use std::borrow::Cow;
 
 pub const MAX_ROW_BYTES: usize = 32 << 20;
+const MOST_COLUMNS: usize = 200;
 const SAMPLE_ROWS: usize = 400;
 
 #[derive(Clone, Copy)]
@@ -53,9 +54,14 @@ impl<'a> Cells<'a> {
     /// As they are shown.
     pub fn texts(self) -> Vec<String> {
         let width = match self {
-            Self::Json(values) => values.len(),
+            Self::Whole(_) => 1,
+            Self::Split(line, separator) => {
+                let cells = line.split(separator).filter(|cell| separator != " " || !cell.is_empty());
+                return cells.take(MOST_COLUMNS).map(str::to_owned).collect();
+            }
             Self::List(cells) => cells.len(),
-            _ => (0..1000).take_while(|&column| self.get(column).is_some()).count(),
+            Self::Packed(_, ends) => ends.len(),
+            Self::Json(values) => values.len(),
         };
         let show = |column| match self.get(column) {
             Some(Cell::Text(text)) => text.into_owned(),
@@ -101,12 +107,6 @@ pub fn is_blank(line: &str) -> bool {
     line.bytes().all(|byte| byte == b' ' || byte == b'\t')
 }
 
-/// For a message.
-pub fn excerpt(text: &str) -> String {
-    let shown = text.chars().take(60).map(|character| if character.is_control() { ' ' } else { character });
-    shown.chain(text.chars().nth(60).map(|_| '…')).collect()
-}
-
 /// `Key: a` or `Key (1 bytes): a`, up to any tab.
 pub fn labelled_key(line: &str) -> Option<&str> {
     let (label, key) = line.strip_prefix("Key")?.split_once(':')?;
@@ -126,7 +126,7 @@ impl<'a> Rows<'a> {
             Format::Sql => Splitter::Sql(Sql::new(layout)),
         };
         let (listener, partial) = Default::default();
-        let has_chatter = layout.quirks.get(&Quirk::Chatter) != Some(&false);
+        let has_chatter = layout.says(Quirk::Chatter, true);
         Ok(Self { layout, splitter, listener, has_chatter, line: 0, titles: layout.skip, partial, after_cr: false })
     }
 
@@ -181,9 +181,6 @@ impl<'a> Rows<'a> {
             return Ok(());
         }
         match &mut self.splitter {
-            Splitter::Lines if delimited::is_quoted(text) && self.layout.has(Quirk::Quotes, line, text)? => {
-                sink.row(line, Cells::Whole(&text[1..text.len() - 1].replace("\"\"", "\"")))
-            }
             Splitter::Lines => sink.row(line, Cells::Whole(text)),
             Splitter::UniqC => {
                 let (count, key) = text.trim_start().split_once([' ', '\t']).unwrap_or((text.trim_start(), ""));
@@ -227,7 +224,7 @@ impl<'a> Rows<'a> {
         match self.layout.format {
             Format::Console => text.contains('\t'),
             Format::Sql => !text.is_empty(),
-            Format::Lines => self.layout.quirks.get(&Quirk::EmptyLines) == Some(&true),
+            Format::Lines | Format::Table => self.layout.says(Quirk::EmptyLines, false),
             _ => false,
         }
     }
@@ -243,6 +240,7 @@ pub struct Sample {
 impl Sink for Sample {
     fn row(&mut self, _: u64, cells: Cells) -> Result<(), KeysError> {
         self.rows.push(cells.texts());
+        // Any error stops the splitting, and this one is never shown.
         if self.rows.len() < SAMPLE_ROWS { Ok(()) } else { Err(KeysError::Empty) }
     }
 }
@@ -250,9 +248,9 @@ impl Sink for Sample {
 /// Up to anything that goes wrong, which the reading itself will report.
 pub fn sample(text: &str, layout: &Layout) -> Sample {
     let (mut sample, mut lenient) = (Sample::default(), layout.clone());
-    let assumed = [(Quirk::Multiline, true), (Quirk::LookAlike, false), (Quirk::SeparatorInKey, false)];
-    let quotes = (layout.format == Format::Lines).then_some((Quirk::Quotes, false));
-    assumed.into_iter().chain(quotes).for_each(|(quirk, is_so)| _ = lenient.quirks.entry(quirk).or_insert(is_so));
+    let assumed =
+        [(Quirk::Multiline, true), (Quirk::LookAlike, false), (Quirk::SeparatorInKey, false), (Quirk::Quotes, true)];
+    assumed.into_iter().for_each(|(quirk, is_so)| _ = lenient.quirks.entry(quirk).or_insert(is_so));
     let _ =
         Rows::new(&lenient).and_then(|mut rows| rows.feed(text, &mut sample).and_then(|()| rows.finish(&mut sample)));
     if layout.format == Format::Json {

@@ -33,7 +33,7 @@ pub fn ruled(head: &Head) -> Option<Layout> {
     let is_table = !head.lines.iter().any(|line| line.contains('\t')) || is_framed;
     let has_unsure_top = !is_framed && skip > 0 && !head.lines[skip].starts_with(' ');
     let heading = !is_framed || rules_before_end;
-    is_table.then(|| Layout { skip, heading, has_unsure_top, mark: rule.into(), ..Layout::of(Format::Sql, "") })
+    is_table.then(|| Layout { skip, heading, has_unsure_top, rule: rule.into(), ..Layout::of(Format::Sql, "") })
 }
 
 /// `psql -t` prints no heading and no rule, but its bars stand in line.
@@ -44,7 +44,7 @@ pub fn bare(head: &Head) -> Option<Layout> {
         if character == '|' && is_shared(at) { "+".into() } else { "-".repeat(character.width().unwrap_or(0)) }
     };
     let rule: String = places(head.lines[0]).take(2000).map(draw).collect();
-    rule.contains('+').then(|| Layout { mark: rule, ..Layout::of(Format::Sql, "") })
+    rule.contains('+').then(|| Layout { rule, ..Layout::of(Format::Sql, "") })
 }
 
 pub struct Sql {
@@ -58,11 +58,13 @@ pub struct Sql {
     rules_left: isize,
     /// psql ends a line of a cell with `+` if more follows.
     goes_on: bool,
+    /// Rows between the first two rules. DuckDB prints its types there, under the heading.
+    headings: Option<u32>,
 }
 
 impl Sql {
     pub fn new(layout: &Layout) -> Self {
-        let rule = &layout.mark;
+        let rule = &layout.rule;
         let (has_bars, is_framed) = (rule.contains(JOINTS) || !rule.contains(' '), rule.starts_with(JOINTS));
         let is_joint = |&(byte, _, character): &(usize, usize, char)| match has_bars {
             true => JOINTS.contains(&character),
@@ -70,7 +72,15 @@ impl Sql {
         };
         let joints = places(rule).filter(is_joint).map(|(_, column, _)| column).collect();
         let rules_left = 1 + isize::from(rule.starts_with(['+', '┌']));
-        Self { joints, width: rule.width(), has_bars, is_framed, rules_left, goes_on: false }
+        Self {
+            joints,
+            width: rule.width(),
+            has_bars,
+            is_framed,
+            rules_left,
+            goes_on: false,
+            headings: (layout.heading && rules_left == 2).then_some(0),
+        }
     }
 
     pub fn take_line(&mut self, line: u64, text: &str, sink: &mut impl Sink) -> Result<(), KeysError> {
@@ -84,6 +94,11 @@ impl Sql {
         // sqlite rules off every row once it has wrapped a cell, and a wrapped key cannot be told from two.
         if self.rules_left < 0 {
             return Err(KeysError::WrappedRows { line });
+        }
+        if let Some(headings) = self.headings.as_mut().filter(|_| self.rules_left == 1)
+            && std::mem::replace(headings, 1) > 0
+        {
+            return Ok(sink.skipped(line, Skip::Heading, text));
         }
         let cells = self.cut(text);
         let is_last = |index: usize| index + 1 == cells.len();

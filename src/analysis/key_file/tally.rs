@@ -1,13 +1,18 @@
 //! Counts the keys in rows, and accounts for every line.
 
-use super::rows::{Cell, Cells, Sink, excerpt};
+use super::rows::{Cell, Cells, Sink};
 use super::{Doubt, Format, Layout, Quirk, count};
+use crate::analysis::chatter::excerpt;
 use crate::analysis::{KeyCounts, KeysError};
 use crate::kafka::{MAX_KEY_BYTES, MAX_PARTITIONS, choices};
 use serde::{Deserialize, Serialize};
 
 /// How tools write a null, which may as well be somebody's key.
-pub const NULL_MARKERS: [&str; 6] = ["", "null", "NULL", "\\N", "(null)", "<null>"];
+#[rustfmt::skip]
+pub const NULL_MARKERS: [&str; 18] = [
+    "", "null", "NULL", "Null", "\\N", "(null)", "(NULL)", "<null>", "[NULL]", "None", "nil", "<nil>", "nan", "NaN", "<NA>", "#N/A",
+    "undefined", "(blank)",
+];
 const FIRST_KEYS: usize = 5;
 
 choices! {
@@ -45,7 +50,8 @@ pub struct Marker {
 
 #[inline]
 pub fn may_be_null(text: &str) -> bool {
-    text.len() <= 6 && NULL_MARKERS.contains(&text)
+    let may_be = matches!(text.as_bytes(), [] | [b'n' | b'N' | b'\\' | b'(' | b'<' | b'[' | b'#', ..] | b"undefined");
+    may_be && NULL_MARKERS.contains(&text)
 }
 
 pub fn check_text(key: &str, line: u64) -> Result<(), KeysError> {
@@ -69,6 +75,7 @@ pub struct Tally<'a> {
     keys: &'a mut KeyCounts,
     account: Account,
     awaits_heading: bool,
+    heading: Vec<String>,
     trims: bool,
     /// A layout may name a marker of its own.
     has_long_marker: bool,
@@ -85,7 +92,8 @@ impl Sink for Tally<'_> {
     fn row(&mut self, line: u64, cells: Cells) -> Result<(), KeysError> {
         let layout = self.layout;
         if std::mem::take(&mut self.awaits_heading) {
-            return Ok(self.skipped(line, Skip::Heading, &cells.texts().join(" ")));
+            self.heading = cells.texts();
+            return Ok(self.skipped(line, Skip::Heading, &self.heading.join(" ")));
         }
         let cell = |column: usize| match cells.get(column) {
             Some(Cell::Text(text)) => Ok(Some(text)),
@@ -95,6 +103,15 @@ impl Sink for Tally<'_> {
         };
         let key = cell(layout.key.unwrap_or(0))?;
         let key = key.as_deref().map(|key| if self.trims { key.trim() } else { key });
+        // Exports that were joined repeat their heading.
+        if self.heading.len() > 1
+            && key == self.heading.get(layout.key.unwrap_or(0)).map(String::as_str)
+            && cells.texts() == self.heading
+        {
+            return Ok(self.skipped(line, Skip::Heading, ""));
+        }
+        let unquoted = key.map(|key| self.unquoted(line, key)).transpose()?.flatten();
+        let key = unquoted.as_deref().or(key);
         let mut row = Row { line, key, count: 1, partition: None };
         if let Some(column) = layout.partition {
             let text = cell(column)?.unwrap_or_default();
@@ -107,7 +124,9 @@ impl Sink for Tally<'_> {
             row.count = count::parse(&text, &layout.separator)
                 .ok_or_else(|| KeysError::BadCount { line, text: excerpt(&text) })?;
             self.span = (self.span.0.min(line), line);
-            let may_be_total = |key: &&str| count::is_total(key) || may_be_null(key) || key.eq_ignore_ascii_case("all");
+            let adds_up = row.count == self.account.records && self.account.rows > 2;
+            let may_be_total =
+                |key: &&str| count::is_total(key) || may_be_null(key) || key.eq_ignore_ascii_case("all") || adds_up;
             if let Some(key) = key.filter(may_be_total).filter(|_| layout.format != Format::UniqC) {
                 self.totals.push(Row { line, key: Some(key.into()), count: row.count, partition: row.partition });
                 return Ok(());
@@ -135,11 +154,26 @@ impl<'a> Tally<'a> {
             keys,
             account: Account::default(),
             awaits_heading: layout.heading && layout.format != Format::Json,
-            trims: layout.quirks.get(&Quirk::Trim) == Some(&true),
+            heading: Vec::new(),
+            trims: layout.says(Quirk::Trim, false),
             has_long_marker: layout.nulls.keys().any(|text| !may_be_null(text)),
             said: None,
             totals: Vec::new(),
             span: (u64::MAX, 0),
+        }
+    }
+
+    /// `None` if it stays as it is. Other formats have rules of their own for quotes.
+    #[inline]
+    fn unquoted(&self, line: u64, key: &str) -> Result<Option<String>, Doubt> {
+        let is_open = matches!(self.layout.format, Format::Lines | Format::UniqC | Format::Sql);
+        match key.as_bytes() {
+            [first @ (b'"' | b'\'' | b'`'), .., last]
+                if first == last && is_open && self.layout.has(Quirk::Quotes, line, key)? =>
+            {
+                Ok(Some(key[1..key.len() - 1].replace(&key[..1].repeat(2), &key[..1])))
+            }
+            _ => Ok(None),
         }
     }
 
@@ -207,7 +241,7 @@ impl<'a> Tally<'a> {
         let Account { rows, records, ref skipped, .. } = self.account;
         let rows = rows
             + skipped.iter().filter(|skipped| skipped.why == Skip::Total).map(|skipped| skipped.lines).sum::<u64>();
-        let is_partial = self.layout.quirks.get(&Quirk::Partial) == Some(&true);
+        let is_partial = self.layout.says(Quirk::Partial, false);
         match self.said.filter(|said| ![rows, records].contains(said) && !is_partial) {
             _ if records == 0 => Err(KeysError::Empty),
             Some(said) => Err(Doubt::Footer { said, count: rows }.into()),

@@ -7,6 +7,8 @@ use crate::words::{Text, tr};
 use wasm_bindgen::UnwrapThrowExt;
 use web_sys::Blob;
 
+const MOST_PASTED_BYTES: usize = 64 << 20;
+
 /// `FOLDER/NAME.json`, once `read` accepts it. A portal or a cache may answer with something else, so a file that
 /// cannot be read is fetched once more, past the cache.
 pub async fn from_site<T>(folder: &str, name: &str, read: impl AsyncFn(&str) -> Result<T, Text>) -> Result<T, Text> {
@@ -42,8 +44,27 @@ pub async fn text_of(file: web_sys::File) -> Result<String, Text> {
     text.filter(|text| !text.contains(['\u{fffd}', '\0'])).ok_or_else(|| ScenarioError::NotText.text())
 }
 
+/// A tool's output that was saved to a file.
+pub async fn paste_of(blob: Blob) -> Result<String, Text> {
+    if blob.size() > MOST_PASTED_BYTES as f64 {
+        return Err(tr!("paste-too-large", limit = MOST_PASTED_BYTES >> 20));
+    }
+    gloo::file::futures::read_as_text(&blob.into()).await.map_err(|_| tr!("keys-unreadable"))
+}
+
 pub fn listed(files: Option<web_sys::FileList>) -> Vec<web_sys::File> {
     files.iter().flat_map(|files| (0..files.length()).filter_map(|index| files.get(index))).collect()
+}
+
+/// A handler for a drop, which leaves dropped text to the browser.
+pub fn dropping(onfiles: yew::Callback<Vec<web_sys::File>>) -> impl Fn(web_sys::DragEvent) {
+    move |event| {
+        let dropped = listed(event.data_transfer().and_then(|data| data.files()));
+        if !dropped.is_empty() {
+            event.prevent_default();
+            onfiles.emit(dropped);
+        }
+    }
 }
 
 pub fn blob_of(text: &str) -> Blob {

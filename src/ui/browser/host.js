@@ -238,6 +238,7 @@ const host = {
     const api = {
       partition: (input) => run('partition', input),
       whichClient: (input) => run('whichClient', input),
+      readDescribe: (text) => run('readDescribe', text),
       assign: (input) => run('assign', input),
       load: (scenario) => run('load', scenario),
       scenario: () => run('scenario'),

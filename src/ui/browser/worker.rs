@@ -2,8 +2,9 @@
 //! the last files' counts between requests.
 
 use super::host;
+use crate::analysis::diagnosis::{Pastes, Remedy};
 use crate::analysis::key_file::{self, Answers, HEAD_BYTES, MAX_FILE_BYTES, Reading};
-use crate::analysis::{KeyCounts, KeysError, Question, export, plan};
+use crate::analysis::{KeyCounts, KeysError, Question, Report, export, plan};
 use crate::kafka::json;
 use crate::kafka::partitioner::Categories;
 use crate::kafka::{Serializer, Worded};
@@ -19,12 +20,15 @@ use web_sys::Blob;
 
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
 pub enum Request {
-    /// The answer is an [`Analysis`] with a report.
+    /// The answer is an [`Analysis`].
     Report(Vec<Source>, Question),
-    /// The same with a summary, for the script API.
+    /// For the script API, which gets the summary or a failure.
     Summary(Source, Question),
     Csv(Vec<Source>, Question),
-    StandIns(Vec<Source>, Question, Categories),
+    /// The last says whether the run is to start with the plan.
+    StandIns(Vec<Source>, Question, Categories, bool),
+    Diagnose(Rc<Pastes>),
+    Watch(Rc<Pastes>, Remedy),
     Plan {
         weights: Rc<Weights>,
         serializer: Serializer,
@@ -48,10 +52,10 @@ pub struct Source {
 }
 
 #[derive(Debug, PartialEq, Serialize, Deserialize)]
-pub struct Analysis<T> {
+pub struct Analysis {
     pub readings: Vec<Reading>,
     /// `None` unless every file was read.
-    pub result: Option<Result<T, KeysError>>,
+    pub result: Option<Result<Rc<Report>, KeysError>>,
 }
 
 /// The channel of requests that need no file, so that they do not wait behind one.
@@ -73,8 +77,7 @@ pub async fn ask_bytes(
         if detail == UNAVAILABLE {
             return tr!("error-fetch", path = "keys.wasm");
         }
-        json::from_own(&detail)
-            .map_or_else(|| tr!("error-worker", detail), |Failure { prefix, error }| words::of_kind(&prefix, &error))
+        json::from_own(&detail).map_or_else(|| tr!("error-worker", detail), Failure::text)
     })
 }
 
@@ -112,11 +115,8 @@ struct Counted {
 
 impl Counted {
     fn keys(&self) -> Result<&KeyCounts, KeysError> {
-        self.readings.iter().find_map(|reading| reading.outcome.clone().err()).map_or(Ok(&self.keys), Err)
-    }
-
-    fn analyse<T: Serialize>(&self, analyse: impl FnOnce(&KeyCounts) -> Result<T, KeysError>) -> Vec<u8> {
-        json(&Analysis { readings: self.readings.clone(), result: self.keys().ok().map(analyse) })
+        let mut errors = self.readings.iter().filter_map(|reading| reading.outcome.clone().err());
+        errors.find(|error| !error.is_lack_of_keys() || self.keys.records() == 0).map_or(Ok(&self.keys), Err)
     }
 }
 
@@ -137,11 +137,36 @@ fn json(value: &impl Serialize) -> Vec<u8> {
 struct Failure {
     prefix: String,
     error: serde_json::Value,
+    /// Where it is a question: each answer's name, an example, and the `layout` that a script would pass for it.
+    answers: Vec<[String; 3]>,
+}
+
+impl Failure {
+    fn of_reading(Reading { preview, outcome }: &Reading, given: &Answers) -> Option<Self> {
+        let error = outcome.as_ref().err()?;
+        let (KeysError::Unsure { doubt }, Some(preview)) = (error, preview) else { return Some(error.clone().into()) };
+        let example =
+            |column: usize| preview.heading.get(column - 1).or(preview.rows.first()?.get(column - 1)).cloned();
+        let answers = doubt.options(preview).into_iter().map(|(name, answers)| {
+            [
+                name.into(),
+                answers.key_column.and_then(example).unwrap_or_default(),
+                json::write(&given.clone().and(answers)),
+            ]
+        });
+        Some(Self { answers: answers.collect(), ..error.clone().into() })
+    }
+
+    fn text(self) -> Text {
+        self.answers.iter().fold(words::of_kind(&self.prefix, &self.error), |text, [name, example, layout]| {
+            text.then(&tr!("error-api-answer", answer = tr!(&format!("answer-{name}"), example), layout))
+        })
+    }
 }
 
 impl<T: Worded> From<T> for Failure {
     fn from(error: T) -> Self {
-        Self { prefix: T::PREFIX.into(), error: serde_json::to_value(error).unwrap_or_default() }
+        Self { prefix: T::PREFIX.into(), error: serde_json::to_value(error).unwrap_or_default(), answers: Vec::new() }
     }
 }
 
@@ -156,14 +181,23 @@ impl File<'_> {
             return Err(KeysError::FileTooLarge.into());
         }
         Ok(match request {
-            Request::Report(sources, question) => self.count(sources, last).analyse(|keys| keys.report(&question)),
-            Request::Summary(source, Question { client, serializer, partitions, .. }) => self
-                .count(vec![source], &mut Counted::default())
-                .analyse(|keys| keys.summary(client, serializer, partitions)),
-            Request::Csv(sources, question) => export::csv(self.count(sources, last).keys()?, &question)?,
-            Request::StandIns(sources, question, plan) => {
-                json(&self.count(sources, last).keys()?.stand_ins(&question, &plan)?)
+            Request::Report(sources, question) => {
+                let counted = self.count(sources, last);
+                let result = counted.keys().ok().map(|keys| keys.report(&question).map(Rc::new));
+                json(&Analysis { readings: counted.readings.clone(), result })
             }
+            Request::Summary(source, Question { client, serializer, partitions, .. }) => {
+                let (given, mut counted) = (source.answers.clone(), Counted::default());
+                let Counted { readings, keys, .. } = self.count(vec![source], &mut counted);
+                Failure::of_reading(&readings[0], &given).map_or(Ok(()), Err)?;
+                json(&keys.summary(client, serializer, partitions)?)
+            }
+            Request::Csv(sources, question) => export::csv(self.count(sources, last).keys()?, &question)?,
+            Request::StandIns(sources, question, plan, with_plan) => {
+                json(&self.count(sources, last).keys()?.stand_ins(&question, &plan, with_plan)?)
+            }
+            Request::Diagnose(pastes) => json(&pastes.diagnose()?),
+            Request::Watch(pastes, remedy) => json(&pastes.watch(remedy)?),
             Request::Java(table, serializer) => export::java(&table, serializer).into(),
             Request::Python(table, serializer) => export::python(&table, serializer).into(),
             Request::Pack(scenario) => link::pack(&scenario).into(),

@@ -17,11 +17,18 @@ pub use toolbar::Toolbar;
 use super::components::use_attention;
 use super::state::use_select;
 use crate::explain::close_up::Lens;
+use crate::explain::marks::Room;
 use crate::words::tr;
 use yew::prelude::*;
 
+#[derive(Properties, PartialEq)]
+pub struct StageProps {
+    /// What stands in for the overview: a [`CloseUp`], whose code the first screen need not carry.
+    pub children: Html,
+}
+
 #[component]
-pub fn Stage() -> Html {
+pub fn Stage(StageProps { children }: &StageProps) -> Html {
     let element = use_node_ref();
     let (is_trimmed, embedded) = (use_attention().shown.is_some(), *use_select(|state| state.embedded));
     let room = geometry::use_room(element.clone(), is_trimmed || embedded);
@@ -33,17 +40,27 @@ pub fn Stage() -> Html {
             class={classes!("stage", colouring, (room.is_narrow() && !room.grows).then_some("tight"))}
             aria-label={tr!("stage")}
         >
-            { match lens {
-                Lens::Overview => html! { <overview::OverviewStage {room} /> },
-                Lens::Producer => html! { <close_up::ProducerStage {room} /> },
-                Lens::Replicas => html! { <close_up::ReplicasStage {room} /> },
-                Lens::Group => html! { <close_up::GroupStage {room} /> },
-            } }
+            if lens == Lens::Overview {
+                <overview::OverviewStage {room} />
+            } else {
+                <ContextProvider<Room> context={room}>{ children.clone() }</ContextProvider<Room>>
+            }
         </section>
+    }
+}
+
+#[component]
+pub fn CloseUp() -> Html {
+    let (lens, room) = (*use_select(|state| state.staging.lens), use_context::<Room>());
+    match (lens, room) {
+        (Lens::Producer, Some(room)) => html! { <close_up::ProducerStage {room} /> },
+        (Lens::Replicas, Some(room)) => html! { <close_up::ReplicasStage {room} /> },
+        (Lens::Group, Some(room)) => html! { <close_up::GroupStage {room} /> },
+        _ => Html::default(),
     }
 }
 
 #[derive(Properties, PartialEq)]
 pub struct RoomProps {
-    pub room: crate::explain::marks::Room,
+    pub room: Room,
 }

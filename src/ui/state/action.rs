@@ -7,6 +7,7 @@ use super::opening::{Opened, Source};
 use super::sharing::{Link, Purpose};
 use super::work::{Place, Recent, WorkId};
 use super::{Drawer, Menu, Notice, View, history, shelf};
+use crate::analysis::diagnosis::Pastes;
 use crate::explain::Subject;
 use crate::explain::close_up::Lens;
 use crate::explain::draft::Draft;
@@ -60,6 +61,8 @@ pub enum Action {
     Lesson(LessonAction),
     Making(MakingAction),
     Keys(KeysAction),
+    /// Changes what is in Your group.
+    Paste(Rc<Pastes>),
 
     /// A task that took a while has news.
     Done(Outcome),

@@ -1,6 +1,6 @@
 //! What an action leaves for the browser to do. News of it comes back as another action.
 
-use super::key_file::{self, Inquiry};
+use super::key_file;
 use super::making::MakingAction;
 use super::sharing::{self, Purpose};
 use super::work::Recent;
@@ -27,7 +27,6 @@ pub(super) enum Effect {
     Share(Purpose),
     RefreshShelf,
     ListRecent,
-    ReadKeys(u32, Inquiry),
     CancelKeys,
 }
 
@@ -67,9 +66,6 @@ pub(super) fn perform(store: &Store, effect: Effect) {
         Effect::Share(purpose) => store.attempt(async move |store| sharing::share(store, purpose).await),
         Effect::RefreshShelf => store.attempt(shelf::refresh),
         Effect::ListRecent => store.dispatch(Action::Done(Outcome::Recent(Recent::all()))),
-        Effect::ReadKeys(job, inquiry) => {
-            wasm_bindgen_futures::spawn_local(key_file::work(store.clone(), job, inquiry))
-        }
         Effect::CancelKeys => host::cancel(key_file::CHANNEL, "cancelled"),
     }
 }

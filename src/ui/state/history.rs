@@ -2,7 +2,7 @@
 
 use super::opening::{self, Arrival, Entrance};
 use super::work::{Place, Work, WorkId};
-use super::{Action, Outcome, State, Store, View, key_file, saving};
+use super::{Action, Outcome, State, Store, View, key_file, pastes, saving};
 use crate::kafka::json;
 use crate::scenario::Address;
 use crate::ui::browser::address;
@@ -65,6 +65,7 @@ pub(super) async fn begin(store: &Store) {
         let _ = opening::reopen(store, work, Entrance::Addressed).await;
     }
     key_file::restore(store);
+    pastes::restore(store);
     store.dispatch(Action::Done(Outcome::Ready));
     outcome.unwrap_or_else(|why| store.complain(why));
 }

@@ -1,9 +1,9 @@
 //! Files of keys, and the worker's progress in reading them. It goes on while another view is shown.
 
 use super::effects::Effect;
-use super::{Action, Store};
+use super::{Action, Dispatch, Store};
 use crate::analysis::key_file::{Answers, Reading};
-use crate::analysis::{KeysError, Question, Report};
+use crate::analysis::{KeysError, Question};
 use crate::kafka::json;
 use crate::ui::browser::files;
 use crate::ui::browser::storage::Storage;
@@ -34,7 +34,7 @@ pub struct Inquiry {
 #[derive(Debug, PartialEq)]
 pub struct Answered {
     pub inquiry: Inquiry,
-    pub analysis: Analysis<Rc<Report>>,
+    pub analysis: Analysis,
 }
 
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -51,6 +51,7 @@ pub struct KeyFile {
     pub error: Option<Text>,
     /// Rises with each job, so that a late answer to an earlier one is dropped.
     job: u32,
+    has_begun: bool,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -65,6 +66,7 @@ pub enum KeysAction {
     Ask(Question),
     Again,
     Cancel,
+    Begun,
     /// From the job with this number.
     Progress(u32, f64),
     Finished(u32, Result<Rc<Answered>, Text>),
@@ -99,6 +101,10 @@ impl KeyFile {
                 self.answered.iter().for_each(|answered| self.inquiry = answered.inquiry.clone());
                 return self.stop().into_iter().collect();
             }
+            KeysAction::Begun => {
+                self.has_begun = true;
+                return Vec::new();
+            }
             KeysAction::Progress(job, share) => {
                 self.progress = if job == self.job { Some(share) } else { self.progress };
                 return Vec::new();
@@ -110,11 +116,19 @@ impl KeyFile {
             }
         }
         let stopped = self.stop();
-        (self.progress, self.error) = (Some(0.0), None);
-        stopped.into_iter().chain([Effect::ReadKeys(self.job, self.inquiry.clone())]).collect()
+        (self.progress, self.error, self.has_begun) = (Some(0.0), None, false);
+        stopped.into_iter().collect()
+    }
+
+    /// The job that waits for [`work`]. The view begins it, so that the first load need not know what a report is.
+    pub fn due(&self) -> Option<u32> {
+        self.progress.filter(|_| !self.has_begun).map(|_| self.job)
     }
 
     fn take(&mut self, files: Vec<(Blob, String)>, pasted: Rc<String>) {
+        if !self.is_question_chosen {
+            self.inquiry.question = Question::default();
+        }
         let file = |(blob, name): (Blob, String)| {
             let source =
                 Source { id: self.job, size: blob.size() as u64, encoding: ENCODINGS[0].into(), ..Source::default() };
@@ -182,11 +196,14 @@ pub(super) fn restore(store: &Store) {
     }
 }
 
-pub(super) async fn work(store: Store, job: u32, inquiry: Inquiry) {
-    let listener = store.clone();
-    let progress = Box::new(move |share| listener.dispatch(Action::Keys(KeysAction::Progress(job, share))));
-    let request = Request::Report(inquiry.sources(), inquiry.question.clone());
-    let analysis = worker::ask(CHANNEL, &request, &inquiry.blob(), progress).await;
-    let outcome = analysis.map(|analysis| Rc::new(Answered { inquiry, analysis }));
-    store.dispatch(Action::Keys(KeysAction::Finished(job, outcome)));
+pub fn work(dispatch: Dispatch, job: u32, inquiry: Inquiry) {
+    dispatch.send(Action::Keys(KeysAction::Begun));
+    let listener = dispatch.clone();
+    let progress = Box::new(move |share| listener.send(Action::Keys(KeysAction::Progress(job, share))));
+    wasm_bindgen_futures::spawn_local(async move {
+        let request = Request::Report(inquiry.sources(), inquiry.question.clone());
+        let analysis = worker::ask(CHANNEL, &request, &inquiry.blob(), progress).await;
+        let outcome = analysis.map(|analysis| Rc::new(Answered { inquiry, analysis }));
+        dispatch.send(Action::Keys(KeysAction::Finished(job, outcome)));
+    });
 }

@@ -3,6 +3,7 @@
 
 mod action;
 mod additions;
+pub mod asking;
 pub mod clock;
 pub mod course;
 mod effects;
@@ -11,6 +12,7 @@ mod hooks;
 pub mod key_file;
 pub mod making;
 pub mod opening;
+mod pastes;
 mod reducer;
 mod saving;
 pub mod sharing;
@@ -26,6 +28,7 @@ pub use store::Store;
 
 use super::browser::host::Early;
 use super::browser::patterns;
+use crate::analysis::diagnosis::Pastes;
 use crate::explain::Subject;
 use crate::explain::close_up::Lens;
 use crate::explain::draft::Draft;
@@ -40,7 +43,8 @@ use std::rc::Rc;
 use wasm_bindgen::UnwrapThrowExt;
 
 choices! {
-    View { Playground, Lessons, Compare, Keys }
+    /// The last two share the header's Diagnose.
+    View { Playground, Lessons, Compare, Group, Keys }
 }
 
 choices! {
@@ -118,6 +122,7 @@ pub struct State {
     pub recent: Vec<work::Recent>,
     pub shelf: Rc<[shelf::Entry]>,
     pub key_file: key_file::KeyFile,
+    pub pastes: Rc<Pastes>,
     pub patterns_loaded: bool,
     /// What the last action leaves for the browser to do.
     effects: Vec<effects::Effect>,
@@ -158,6 +163,7 @@ impl State {
             recent: Vec::new(),
             shelf: Rc::default(),
             key_file: key_file::KeyFile::default(),
+            pastes: Rc::default(),
             patterns_loaded: false,
             effects: Vec::new(),
         }

@@ -58,6 +58,7 @@ impl State {
             Action::LoadPatterns => self.effects.push(Effect::LoadPatterns(Vec::new())),
             Action::Lesson(action) => self.follow_lesson(action),
             Action::Making(action) => self.make(action),
+            Action::Paste(pastes) => self.pastes = pastes,
             Action::Keys(action) => self.effects.extend(self.key_file.apply(action)),
             Action::Done(outcome) => self.take_in(outcome),
         }

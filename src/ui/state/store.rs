@@ -1,7 +1,7 @@
 //! Holds the state, applies actions to it, and tells whoever is listening.
 
 use super::clock::{Pacer, SEEK_MS};
-use super::{Action, Notice, Outcome, State, effects, history, key_file, saving};
+use super::{Action, Notice, Outcome, State, effects, history, key_file, pastes, saving};
 use crate::words::Text;
 use futures_util::future::{AbortHandle, abortable};
 use gloo::events::{EventListener, EventListenerOptions};
@@ -59,6 +59,7 @@ impl Store {
             let keep = move |_: &web_sys::Event| {
                 saving::save(&store);
                 key_file::keep(&store);
+                pastes::keep(&store);
             };
             EventListener::new(&window, event, keep).forget();
         }

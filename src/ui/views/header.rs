@@ -19,6 +19,12 @@ pub fn Header() -> Html {
         View::Playground if state.course.is_some() => View::Lessons,
         view => view,
     });
+    // Diagnose leads to whichever of its two has something in it.
+    let diagnose = *use_select(|state| match state.view {
+        view @ (View::Group | View::Keys) => view,
+        _ if state.pastes.first.is_empty() && !state.key_file.inquiry.files.is_empty() => View::Keys,
+        _ => View::Group,
+    });
     let dispatch = use_dispatch();
     let brand = html! { <h1>{ icon(Glyph::Logo) }<span>{ "Partition Lab" }</span></h1> };
     if embedded {
@@ -31,7 +37,7 @@ pub fn Header() -> Html {
                 aria-current={(view == current).then_some("page")}
                 onclick={dispatch.on(Action::Show(view))}
             >
-                { words::named("view", view.name()) }
+                { words::named("view", if view == diagnose { "diagnose" } else { view.name() }) }
             </button>
         }
     };
@@ -60,7 +66,9 @@ pub fn Header() -> Html {
     html! {
         <header class="top">
             { brand }
-            <nav aria-label={tr!("views")}>{ for View::ALL.iter().map(tab) }</nav>
+            <nav aria-label={tr!("views")}>
+                { for [View::Playground, View::Lessons, View::Compare, diagnose].iter().map(tab) }
+            </nav>
             <div class="tools">
                 { menu(Menu::Examples, tr!("examples"), tr!("examples").into()) }
                 <Button class="quiet present" action={Action::Present(!presenting)}>

@@ -1,7 +1,8 @@
 //! The parts of the page that the first screen does not need. Their code is downloaded when one is first shown, or
 //! at the first sign of a user.
 
-use super::{compare, drawer, keys, lessons, why};
+use super::{compare, drawer, group, keys, lessons, why};
+use crate::ui::stage::CloseUp;
 use crate::ui::state::{Action, Notice, use_dispatch};
 use crate::words::tr;
 use gloo::events::EventListener;
@@ -12,11 +13,13 @@ use yew::prelude::*;
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Section {
+    CloseUp,
     Why,
     Drawer,
     Shelf,
     Maker,
     Compare,
+    Group,
     Keys,
 }
 
@@ -24,11 +27,13 @@ impl Section {
     /// The build moves whatever only this reaches into a file of its own, so nothing but the [`Loader`] may call it.
     pub fn view(self) -> Html {
         match self {
+            Self::CloseUp => html! { <CloseUp /> },
             Self::Why => html! { <why::Why /> },
             Self::Drawer => html! { <drawer::DrawerPanel /> },
             Self::Shelf => html! { <lessons::Shelf /> },
             Self::Maker => html! { <lessons::Maker /> },
             Self::Compare => html! { <compare::Compare /> },
+            Self::Group => html! { <group::YourGroup /> },
             Self::Keys => html! { <keys::YourKeys /> },
         }
     }

@@ -1,8 +1,10 @@
 //! The page's frame, and the four views in it.
 
 mod compare;
+mod diagnose;
 mod drawer;
 pub mod forms;
+mod group;
 mod header;
 mod keys;
 pub mod later;
@@ -63,6 +65,7 @@ fn Frame() -> Html {
                     View::Playground => html! { <playground::Playground key={language} /> },
                     View::Lessons => html! { <Later section={Section::Shelf} key={language} /> },
                     View::Compare => html! { <Later section={Section::Compare} key={language} /> },
+                    View::Group => html! { <Later section={Section::Group} key={language} /> },
                     View::Keys => html! { <Later section={Section::Keys} key={language} /> },
                 } }
                 <p class="opening" hidden={!is_blank}>{ tr!("opening") }</p>

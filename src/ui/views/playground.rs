@@ -41,7 +41,10 @@ pub fn Playground() -> Html {
             <div {class}>
                 if in_lesson { <Band /> } else if is_making { <Later section={Section::Maker} /> } else { <Story /> }
                 <Toolbar />
-                <div class="theatre"><Stage />if attention.selected.is_some() { <Later section={Section::Why} /> }</div>
+                <div class="theatre">
+                    <Stage><Later section={Section::CloseUp} /></Stage>
+                    if attention.selected.is_some() { <Later section={Section::Why} /> }
+                </div>
                 <StatusLine />
                 if has_drawer { <Later section={Section::Drawer} /> }
                 <Transport />

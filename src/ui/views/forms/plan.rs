@@ -6,9 +6,10 @@ use crate::explain::charts::Bars;
 use crate::explain::marks::KEY_COLOURS;
 use crate::kafka::{Client, Serializer, Worded};
 use crate::sim::{Sim, TopicId, Weights};
-use crate::ui::browser::worker::{self, Request};
+use crate::ui::browser::worker::Request;
 use crate::ui::components::{BarChart, Button, Checkbox, hint, paragraph, use_kept};
 use crate::ui::state::Action;
+use crate::ui::state::asking::use_answer;
 use crate::words::{self, Text, tr};
 use std::rc::Rc;
 use yew::prelude::*;
@@ -43,7 +44,8 @@ pub fn PlanForm(PlanFormProps { producers, weights, before }: &PlanFormProps) ->
     let serializer = producers.first().map(|&(.., serializer)| serializer).unwrap_or_default();
     let (weights, partitions) = (weights.clone(), before.partitions);
     let has_keys = weights.iter().any(|(key, _)| key.is_some());
-    let plan = use_plan(Request::Plan { weights, serializer, partitions, may_split: *may_split });
+    let plan =
+        use_answer::<Plan>(Some(Request::Plan { weights, serializer, partitions, may_split: *may_split })).current();
     if !has_keys {
         return paragraph("", &tr!("plan-needs-traffic"));
     }
@@ -76,21 +78,6 @@ pub fn PlanForm(PlanFormProps { producers, weights, before }: &PlanFormProps) ->
             } }
         </>
     }
-}
-
-/// `None` until the worker has answered this very request.
-#[hook]
-fn use_plan(request: Request) -> Option<Rc<Result<Plan, Text>>> {
-    let answered = use_state(|| None::<(Request, Rc<Result<Plan, Text>>)>);
-    let answer = answered.setter();
-    use_effect_with(request.clone(), move |request| {
-        let request = request.clone();
-        wasm_bindgen_futures::spawn_local(async move {
-            let plan = worker::ask_for(&request).await;
-            answer.set(Some((request, plan.into())));
-        });
-    });
-    answered.as_ref().filter(|(asked, _)| *asked == request).map(|(_, plan)| plan.clone())
 }
 
 #[derive(Properties, PartialEq)]

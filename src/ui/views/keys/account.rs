@@ -1,6 +1,7 @@
 //! What became of one file: an account of its lines, or the question or the fault that stopped the reading.
 
 use super::layout::{FirstRows, LayoutForm, answer};
+use crate::analysis::diagnosis::Pastes;
 use crate::analysis::key_file::{
     Account, Answers, Doubt, Format, Layout, Marker, Preview, Quirk, Reading, Skip, Skipped, TopicOffsets,
 };
@@ -8,8 +9,10 @@ use crate::analysis::{KeysError, Skew};
 use crate::explain::charts::Bars;
 use crate::explain::marks::KEY_COLOURS;
 use crate::kafka::Worded;
+use crate::ui::browser::files;
 use crate::ui::components::{BarChart, Button, Fold, hint};
 use crate::ui::state::key_file::File;
+use crate::ui::state::{Action, View, use_dispatch};
 use crate::words::{self, Text, tr};
 use yew::prelude::*;
 
@@ -47,6 +50,7 @@ pub fn FileAccount(&FileAccountProps { place, ref file, ref reading }: &FileAcco
         (Err(KeysError::Unsure { doubt }), Some(preview)) => {
             (Text::default(), html! { <>{ question(place, doubt, preview, rows) }{ folded(form) }</> })
         }
+        (Err(KeysError::Describe), _) => (Text::default(), html! { <ToYourGroup blob={file.blob.clone()} /> }),
         (Err(KeysError::Offsets { topics }), _) => (tr!("read-as-offsets"), offsets(place, topics)),
         (outcome, _) => {
             let why = outcome.as_ref().err().map(Worded::text).unwrap_or_default();
@@ -61,11 +65,36 @@ pub fn FileAccount(&FileAccountProps { place, ref file, ref reading }: &FileAcco
     }
 }
 
+#[derive(Properties, PartialEq)]
+struct ToYourGroupProps {
+    blob: web_sys::Blob,
+}
+
+#[component]
+fn ToYourGroup(ToYourGroupProps { blob }: &ToYourGroupProps) -> Html {
+    let (dispatch, blob) = (use_dispatch(), blob.clone());
+    let onclick = move |_| {
+        let (blob, sender) = (blob.clone(), dispatch.clone());
+        dispatch.attempt(Box::pin(async move {
+            sender.send(Action::Paste(Pastes { first: files::paste_of(blob).await?, ..Pastes::default() }.into()));
+            sender.send(Action::Show(View::Group));
+            Ok(())
+        }));
+    };
+    html! {
+        <div class="asking stack">
+            <p role="alert">{ KeysError::Describe.text() }</p>
+            <div class="row"><button type="button" class="primary" {onclick}>{ tr!("to-your-group") }</button></div>
+        </div>
+    }
+}
+
 fn link(place: usize, label: Text, answers: Answers) -> Html {
     html! { <>{ " " }<Button class="link" action={answer(place, answers)}>{ label }</Button></> }
 }
 
 fn question(place: usize, doubt: &Doubt, preview: &Preview, rows: Option<Html>) -> Html {
+    let is_of_column = matches!(doubt, Doubt::WhichColumn | Doubt::OnlyValues);
     // A column is chosen in the table itself.
     let options = doubt.options(preview).into_iter().filter(|(_, answers)| answers.key_column.is_none());
     let button = |(name, answers): (String, Answers)| {
@@ -74,9 +103,9 @@ fn question(place: usize, doubt: &Doubt, preview: &Preview, rows: Option<Html>) 
     html! {
         <div class="asking stack">
             <p role="alert">{ doubt.text() }</p>
-            if *doubt == Doubt::WhichColumn { { rows.clone() } }
+            if is_of_column { { rows.clone() } }
             <div class="row">{ for options.map(button) }</div>
-            if *doubt != Doubt::WhichColumn { { rows } }
+            if !is_of_column { { rows } }
         </div>
     }
 }
@@ -89,7 +118,9 @@ fn items(place: usize, account: &Account, layout: &Layout, given: &Answers) -> H
             Skip::Title => Some(Answers { skip: Some(0), ..Answers::default() }),
             Skip::Heading => Some(Answers { heading: Some(false), ..Answers::default() }),
             Skip::Total => Some(Answers::quirk(Quirk::Totals, false)),
-            Skip::Empty if layout.format == Format::Lines => Some(Answers::quirk(Quirk::EmptyLines, true)),
+            Skip::Empty if matches!(layout.format, Format::Lines | Format::Table) && layout.count.is_none() => {
+                Some(Answers::quirk(Quirk::EmptyLines, true))
+            }
             Skip::Prompt | Skip::Notice | Skip::Log | Skip::Footer => Some(Answers::quirk(Quirk::Chatter, false)),
             Skip::Empty | Skip::Rule | Skip::Rest => None,
         };
@@ -128,7 +159,7 @@ fn items(place: usize, account: &Account, layout: &Layout, given: &Answers) -> H
             { for account.skipped.iter().map(skipped) }
             { for account.markers.iter().map(marker) }
             { for given.quirks.iter().map(quirk) }
-            if layout.format == Format::Console && layout.quirks.get(&Quirk::Multiline) == Some(&true) {
+            if layout.format == Format::Console && layout.says(Quirk::Multiline, false) {
                 <li class="warn">{ tr!("multiline-caveat") }</li>
             }
         </ul>

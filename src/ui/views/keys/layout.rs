@@ -92,11 +92,11 @@ pub fn LayoutForm(&LayoutFormProps { place, ref encoding, ref preview }: &Layout
                         onchange={say(|separator| Answers { separator: Some(separator), ..Answers::default() })}
                     />
                 }
-                if layout.format == Format::Console {
+                if matches!(layout.format, Format::Console | Format::Lines) {
                     <TextField
                         label={tr!("own-separator")}
                         value=""
-                        onchange={say(|text| Answers { separator: Some(text).filter(|text| !text.is_empty()), ..Answers::default() })}
+                        onchange={say(|text| Answers { separator: Some(text).filter(|text| !text.is_empty()), ..Answers::format(Format::Console) })}
                     />
                 }
                 <TextField label={tr!("skip-rows")} numeric=true value={layout.skip.to_string()} onchange={skip} />

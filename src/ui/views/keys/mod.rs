@@ -6,12 +6,13 @@ mod origin;
 mod question;
 mod report;
 
+use super::diagnose::Heading;
 use crate::kafka::Worded;
 use crate::sim::Population;
 use crate::ui::browser::files;
 use crate::ui::components::{Button, FileButton, Form, TextField, hint};
-use crate::ui::state::key_file::{Answered, KeysAction};
-use crate::ui::state::{Action, use_dispatch, use_select};
+use crate::ui::state::key_file::{self, Answered, KeysAction};
+use crate::ui::state::{Action, View, use_dispatch, use_select};
 use crate::words::{Text, tr};
 use std::rc::Rc;
 use web_sys::File;
@@ -35,19 +36,17 @@ fn alert(why: &Text) -> Html {
 pub fn YourKeys() -> Html {
     let dispatch = use_dispatch();
     let keys = use_select(|state| state.key_file.clone());
-    let ondrop = move |event: DragEvent| {
-        event.prevent_default();
-        let dropped = files::listed(event.data_transfer().and_then(|data| data.files()));
-        if !dropped.is_empty() {
-            dispatch.send(take_files(dropped));
-        }
-    };
+    let (sender, inquiry) = (dispatch.clone(), keys.inquiry.clone());
+    use_effect_with(keys.due(), |due| {
+        due.iter().for_each(move |&job| key_file::work(sender.clone(), job, inquiry.clone()))
+    });
+    let ondrop = files::dropping(dispatch.with(take_files));
     let is_first = keys.inquiry.files.is_empty();
     let has_keys = keys.answered.as_ref().is_some_and(|answered| answered.analysis.result.is_some());
     let is_busy = keys.progress.is_some();
     html! {
         <div class="page keys" ondragover={|event: DragEvent| event.prevent_default()} {ondrop}>
-            <header><div><h2>{ tr!("view-keys") }</h2>{ hint(tr!("keys-intro")) }</div></header>
+            <Heading view={View::Keys} intro={tr!("keys-intro")} />
             <div class={classes!("split", is_first.then_some("alone"))}>
                 <div class="stack">
                     <Paste {is_first} />

@@ -55,7 +55,7 @@ pub fn OriginView(OriginViewProps { origin, question }: &OriginViewProps) -> Htm
                 </>
             },
         ),
-        Verdict::Grew { writers, from } => (tr!("origin-grew", from, partitions), list(writers)),
+        Verdict::Grew { writers, from, to } => (tr!("origin-grew", from, partitions = to), list(writers)),
         Verdict::Ignored { key, partitions } => (
             tr!("origin-ignored", key = words::quoted(Some(key)), count = partitions),
             hint(tr!("origin-ignored-hint")),

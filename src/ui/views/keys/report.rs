@@ -30,7 +30,7 @@ async fn save_csv(inquiry: Inquiry) -> Result<(), Text> {
 }
 
 async fn run(inquiry: Inquiry, plan: Categories, with_plan: bool, dispatch: Dispatch) -> Result<(), Text> {
-    let request = Request::StandIns(inquiry.sources(), inquiry.question.clone(), plan.clone());
+    let request = Request::StandIns(inquiry.sources(), inquiry.question.clone(), plan.clone(), with_plan);
     let weights = worker::ask(CHANNEL, &request, &inquiry.blob(), Box::new(|_| ())).await?;
     let scenario: Scenario = inquiry.question.scenario(weights, plan, with_plan);
     dispatch.send(Arrival { drawer: Some(Drawer::Skew), ..Arrival::default() }.of(scenario));
@@ -55,8 +55,9 @@ pub fn ReportView(ReportViewProps { inquiry, report }: &ReportViewProps) -> Html
     let toggled = Action::Keys(KeysAction::Ask(Question { may_split: !question.may_split, ..question.clone() }));
     let panel =
         |title: Text, content: Html| html! { <section class="panel stack"><h3>{ title }</h3>{ content }</section> };
-    let colour =
-        |key: Option<&str>| report.hottest.iter().position(|hot| Some(hot.0.as_str()) == key).unwrap_or(KEY_COLOURS);
+    let colour = |key: Option<&str>| {
+        report.hottest.iter().position(|hot| Some(hot.0.as_deref()) == Some(key)).unwrap_or(KEY_COLOURS)
+    };
     let plan = html! {
         <>
             <Checkbox label={tr!("may-split")} checked={question.may_split} onchange={dispatch.on(toggled)} />
@@ -138,16 +139,16 @@ fn figures(report: &Report) -> Html {
 }
 
 fn hottest(report: &Report) -> Table {
-    let row = |(key, count, partition): &(String, u64, Option<u32>)| {
+    let row = |(key, count, partition): &(Option<String>, u64, Option<u32>)| {
         let place = partition.map_or_else(|| tr!("not-hashed").plain(), |partition| partition.to_string());
         let share = words::percent(*count as f64 / report.records as f64);
-        [words::quoted(Some(key)), words::number(*count as i64), share, place].map(Cell::plain).into()
+        [words::quoted(key.as_deref()), words::number(*count as i64), share, place].map(Cell::plain).into()
     };
     Table::new(
         tr!("hottest"),
         &["key", "records", "share", "partition"],
         report.hottest.iter().map(row).collect(),
-        report.distinct,
+        report.distinct + usize::from(report.hottest.iter().any(|hot| hot.0.is_none())),
     )
 }
 
