@@ -104,6 +104,11 @@ for (const [locale, colorScheme, width] of [
       await check(page, `compare ${tab}`);
     }
     await click('nav button', 3);
+    await check(page, 'your group, empty');
+    await click('.pastes .primary');
+    await click('.your-group summary');
+    await check(page, 'your group');
+    await click('.diagnose .tabs button', 1);
     await click('.welcome .quiet');
     await page.locator('.by-count').waitFor();
     await check(page, 'your keys');

@@ -8,6 +8,7 @@ use super::opening::{Opened, Source};
 use super::sharing::{Link, Purpose};
 use super::work::{Place, Recent, WorkId};
 use super::{Drawer, Menu, Notice, View, history, shelf};
+use crate::analysis::diagnosis::Pastes;
 use crate::explain::Subject;
 use crate::explain::close_up::Lens;
 use crate::explain::draft::Draft;
@@ -62,6 +63,8 @@ pub enum Action {
     Making(MakingAction),
     Compare(CompareAction),
     Keys(KeysAction),
+    /// Changes what is in Your group.
+    Paste(Rc<Pastes>),
 
     /// A task that took a while has news.
     Done(Outcome),

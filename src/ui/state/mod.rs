@@ -3,6 +3,7 @@
 
 mod action;
 mod additions;
+pub mod asking;
 pub mod clock;
 pub mod compare;
 pub mod course;
@@ -12,6 +13,7 @@ mod hooks;
 pub mod key_file;
 pub mod making;
 pub mod opening;
+mod pastes;
 mod reducer;
 mod saving;
 pub mod sharing;
@@ -27,6 +29,7 @@ pub use store::Store;
 
 use super::browser::host::Early;
 use super::browser::patterns;
+use crate::analysis::diagnosis::Pastes;
 use crate::explain::Subject;
 use crate::explain::close_up::Lens;
 use crate::explain::draft::Draft;
@@ -41,7 +44,8 @@ use std::rc::Rc;
 use wasm_bindgen::UnwrapThrowExt;
 
 choices! {
-    View { Playground, Lessons, Compare, Keys }
+    /// The last two share the header's Diagnose.
+    View { Playground, Lessons, Compare, Group, Keys }
 }
 
 choices! {
@@ -120,6 +124,7 @@ pub struct State {
     pub shelf: Rc<[shelf::Entry]>,
     pub key_file: key_file::KeyFile,
     pub comparing: compare::Comparing,
+    pub pastes: Rc<Pastes>,
     pub patterns_loaded: bool,
     /// What the last action leaves for the browser to do.
     effects: Vec<effects::Effect>,
@@ -161,6 +166,7 @@ impl State {
             shelf: Rc::default(),
             key_file: key_file::KeyFile::default(),
             comparing: compare::Comparing::default(),
+            pastes: Rc::default(),
             patterns_loaded: false,
             effects: Vec::new(),
         }

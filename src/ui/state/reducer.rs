@@ -59,6 +59,7 @@ impl State {
             Action::Lesson(action) => self.follow_lesson(action),
             Action::Making(action) => self.make(action),
             Action::Compare(action) => self.effects.extend(self.comparing.apply(action)),
+            Action::Paste(pastes) => self.pastes = pastes,
             Action::Keys(action) => self.effects.extend(self.key_file.apply(action)),
             Action::Done(outcome) => self.take_in(outcome),
         }
