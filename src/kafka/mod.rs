@@ -5,6 +5,7 @@
 pub mod assignor;
 pub mod batch;
 mod client;
+mod consumer_client;
 mod hash;
 pub mod json;
 pub mod libraries;
@@ -16,6 +17,7 @@ mod random;
 mod serializer;
 
 pub use client::{Client, HashSteps, Sign};
+pub use consumer_client::ConsumerClient;
 pub use hash::Hash;
 pub use naming::Worded;
 pub(crate) use naming::{choices, worded};

@@ -34,7 +34,7 @@ impl<'a> Ladder<'a> {
     }
 
     /// Gives each partition that has no holder to the lightest subscriber at that moment.
-    pub fn fill(&mut self, partitions: std::ops::Range<u32>) {
+    pub fn fill(&mut self, partitions: impl Iterator<Item = u32>) {
         for partition in partitions {
             if self.placement.holder(partition).is_none() {
                 let member = self.lightest();

@@ -1,15 +1,16 @@
-//! A request with its names replaced by numbers: topics and members in Java's name order, and partitions numbered
+//! A request with its names replaced by numbers: topics and members in the library's name order, and partitions numbered
 //! through all topics.
 
 use super::{AssignError, MAX_MEMBERS, Reason, Request, Seat};
-use crate::kafka::MAX_PARTITIONS;
 use crate::kafka::names::java_order;
+use crate::kafka::{ConsumerClient, MAX_PARTITIONS};
 use hashbrown::HashMap;
 use std::cmp::Ordering;
 use std::ops::Range;
 
 pub struct Problem<'a> {
     pub request: &'a Request,
+    pub client: ConsumerClient,
     pub names: Vec<&'a str>,
     /// Each topic's first partition, then the total.
     pub starts: Vec<u32>,
@@ -29,7 +30,7 @@ pub struct Subscriber {
 }
 
 impl<'a> Problem<'a> {
-    pub fn new(request: &'a Request) -> Result<Self, AssignError> {
+    pub fn new(request: &'a Request, client: ConsumerClient) -> Result<Self, AssignError> {
         if request.members.len() > MAX_MEMBERS {
             return Err(AssignError::TooManyMembers { limit: MAX_MEMBERS });
         }
@@ -44,7 +45,8 @@ impl<'a> Problem<'a> {
         }
         let id = |index: u32| request.members[index as usize].id.as_str();
         let mut order: Vec<u32> = (0..request.members.len() as u32).collect();
-        order.sort_by(|&a, &b| java_order(id(a), id(b)));
+        let by_code_unit = matches!(client, ConsumerClient::Java | ConsumerClient::Kafkajs);
+        order.sort_by(|&a, &b| if by_code_unit { java_order(id(a), id(b)) } else { id(a).cmp(id(b)) });
         if let Some(pair) = order.windows(2).find(|pair| id(pair[0]) == id(pair[1])) {
             return Err(AssignError::RepeatedMember { id: id(pair[0]).into() });
         }
@@ -77,7 +79,7 @@ impl<'a> Problem<'a> {
         }
         let equal = subscribers.iter().all(|list| list.is_empty() || list.len() == members.len());
         subscribers.truncate(names.len());
-        Ok(Self { request, names, starts, members, subscribers, equal })
+        Ok(Self { request, client, names, starts, members, subscribers, equal })
     }
 
     pub fn total(&self) -> usize {
@@ -90,6 +92,11 @@ impl<'a> Problem<'a> {
 
     pub fn topic_of(&self, partition: u32) -> usize {
         self.starts.partition_point(|&start| start <= partition) - 1
+    }
+
+    /// A partition's number within its topic.
+    pub fn number(&self, partition: u32) -> u32 {
+        partition - self.starts[self.topic_of(partition)]
     }
 
     /// Topics that somebody subscribes to.
@@ -108,11 +115,17 @@ impl<'a> Problem<'a> {
         topics
     }
 
-    /// Each member's seat: static members by instance id, then the rest by member id.
+    /// Each member's seat: static members by instance id, then the rest by member id. Sarama looks only at member
+    /// ids, and so does librdkafka unless all members are static.
     pub fn seating(&self) -> Vec<u32> {
         let instance = |member: u32| self.request.members[self.members[member as usize].index].instance_id.as_deref();
         let mut order: Vec<u32> = (0..self.members.len() as u32).collect();
+        let by_id = match self.client {
+            ConsumerClient::Librdkafka => order.iter().any(|&member| instance(member).is_none()),
+            client => client == ConsumerClient::Sarama,
+        };
         order.sort_by(|&a, &b| match (instance(a), instance(b)) {
+            _ if by_id => Ordering::Equal,
             (Some(a), Some(b)) => java_order(a, b),
             (a, b) => b.is_some().cmp(&a.is_some()),
         });

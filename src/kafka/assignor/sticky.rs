@@ -7,14 +7,11 @@ use crate::kafka::Hash;
 use std::collections::{BTreeSet, VecDeque};
 
 pub fn assign(problem: &Problem) -> Vec<Seat> {
-    if problem.members.is_empty() {
-        return Vec::new();
-    }
     if problem.equal { equal(problem) } else { unequal(problem) }.seats()
 }
 
 /// A partition that another present member owns waits for a second round.
-pub fn assign_cooperatively(problem: &Problem) -> Vec<Seat> {
+pub fn withhold(problem: &Problem, seats: &mut [Seat]) {
     let mut owners = vec![0u16; problem.total()];
     for member in &problem.members {
         member
@@ -23,14 +20,12 @@ pub fn assign_cooperatively(problem: &Problem) -> Vec<Seat> {
             .chain(&member.dropped)
             .for_each(|&p| owners[p as usize] = owners[p as usize].saturating_add(1));
     }
-    let mut seats = assign(problem);
-    for seat in &mut seats {
+    for seat in seats {
         let own = problem.members[seat.member as usize].owned.binary_search(&seat.partition).is_ok();
         if owners[seat.partition as usize] > u16::from(own) {
             seat.reason = Reason::Withheld;
         }
     }
-    seats
 }
 
 fn equal(problem: &Problem) -> Placement {
@@ -39,13 +34,12 @@ fn equal(problem: &Problem) -> Placement {
     let mut extras = wanted.len() % problem.members.len();
     let mut placement = Placement::empty(problem);
     let (mut below, mut at_quota) = (VecDeque::new(), VecDeque::new());
-    let number = |partition: u32| partition - problem.starts[problem.topic_of(partition)];
     for (member, mut claims) in (0..).zip(problem.claims()) {
         let extra = claims.len() > quota as usize && extras > 0;
         extras -= usize::from(extra);
         let keep = quota as usize + usize::from(extra);
         if claims.len() > keep {
-            claims.sort_by_key(|&partition| number(partition));
+            claims.sort_by_key(|&partition| problem.number(partition));
         }
         claims.iter().take(keep).for_each(|&partition| placement.give(partition, member, Reason::Kept));
         if placement.load(member) < quota {
@@ -68,7 +62,7 @@ fn equal(problem: &Problem) -> Placement {
     placement
 }
 
-fn unequal(problem: &Problem) -> Placement {
+pub fn unequal(problem: &Problem) -> Placement {
     let topics = problem.wanted_by(&|a, b| problem.subscribers[a].len().cmp(&problem.subscribers[b].len()));
     let kept = Placement::kept(problem);
     let mut homes = kept.clone();
