@@ -8,6 +8,7 @@ mod agenda;
 mod apply;
 pub mod broker;
 pub mod chronicle;
+mod client_defaults;
 mod command;
 pub mod consumer;
 pub mod coordinator;

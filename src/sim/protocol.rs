@@ -2,6 +2,7 @@
 
 use super::producer::{Records, SendError};
 use super::{BrokerId, ConsumerId, GroupId, PartitionId, ProducerId, RemoteAssignor, Strategies, Time};
+use crate::kafka::ConsumerClient;
 use crate::kafka::Random;
 use crate::kafka::assignor::{Assignor, Reason};
 use base64::Engine;
@@ -101,6 +102,8 @@ pub struct Caller {
 #[derive(Clone, Debug, PartialEq)]
 pub struct Profile {
     pub client_id: String,
+    /// Decides what its strategies are called on the wire.
+    pub library: ConsumerClient,
     pub instance_id: Option<String>,
     pub strategies: Strategies,
     pub remote_assignor: RemoteAssignor,

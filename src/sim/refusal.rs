@@ -1,6 +1,7 @@
 //! Why a command was not carried out.
 
 use super::{Limit, Protocol};
+use crate::kafka::assignor::AssignError;
 use crate::kafka::names::NameError;
 use crate::kafka::partitioner::CategoryError;
 use crate::kafka::pattern::PatternError;
@@ -36,6 +37,10 @@ worded! {
         DeliveryTimeout { least: i64 },
         BatchOverBuffer,
         WrongProtocol { setting: String, protocol: Protocol },
+        Library { assign: AssignError },
+        LibraryProtocol { library: &'static str },
+        LibraryStatic { library: &'static str },
+        LibraryMixes { library: &'static str },
         HeartbeatOverSession,
         GroupOnly { setting: String },
         ConsumerOnly { setting: String },

@@ -4,7 +4,7 @@
 use super::{GroupType, Refusal};
 use crate::kafka::assignor::Assignor;
 use crate::kafka::partitioner::Partitioner;
-use crate::kafka::{Client, Serializer, choices, json, names};
+use crate::kafka::{Client, ConsumerClient, Serializer, choices, json, names};
 use serde_json::Value;
 use std::cmp::Ordering;
 
@@ -71,14 +71,15 @@ fn checked_text(table: &[(&str, Kind)], name: &str, value: &Value) -> Result<Str
 }
 
 macro_rules! settings {
-    ($(#[$meta:meta])* $name:ident { $($key:literal $field:ident: $type:ty = $default:expr, $kind:expr;)+ }) => {
+    ($(#[$meta:meta])* $name:ident { $($key:literal $field:ident: $type:ty = $default:expr, $kind:expr;)+ }
+     $($(#[$extra_meta:meta])* and $extra:ident: $extra_type:ty)?) => {
         $(#[$meta])*
         #[derive(Clone, Debug, PartialEq)]
-        pub struct $name { $(pub $field: $type),+ }
+        pub struct $name { $(pub $field: $type,)+ $($(#[$extra_meta])* pub $extra: $extra_type)? }
 
         impl Default for $name {
             fn default() -> Self {
-                Self { $($field: $default),+ }
+                Self { $($field: $default,)+ $($extra: Default::default())? }
             }
         }
 
@@ -257,6 +258,7 @@ const RESETS: &[&str] = &["latest", "earliest", "none", "by_duration:PT30S"];
 
 settings! {
     ConsumerSettings {
+        "client" client: ConsumerClient = ConsumerClient::Java, Kind::Choice(ConsumerClient::NAMES);
         "group.protocol" protocol: Protocol = Protocol::Classic, Kind::Choice(Protocol::VALUES);
         "partition.assignment.strategy" strategies: Strategies = Strategies::default(), Kind::Text(Strategies::USUAL);
         "group.remote.assignor" remote_assignor: RemoteAssignor = RemoteAssignor::Unset, Kind::Choice(RemoteAssignor::NAMES);
@@ -276,6 +278,8 @@ settings! {
         "metadata.max.age.ms" metadata_age_ms: i64 = 300_000, number(100, INT);
         "exclude.internal.topics" exclude_internal: bool = true, Kind::Flag;
     }
+    /// A bit for each row of the table that the user has set, and that a change of client therefore leaves alone.
+    and chosen: u32
 }
 
 impl Protocol {
@@ -288,7 +292,7 @@ impl Protocol {
             "partition.assignment.strategy" | "session.timeout.ms" | "heartbeat.interval.ms" => self == Self::Classic,
             "group.remote.assignor" => self == Self::Consumer,
             "share.auto.offset.reset" | "share.acquire.mode" | "app.acknowledge" => self == Self::Share,
-            "app.processing.ms" | "max.poll.records" | "max.poll.interval.ms" => true,
+            "client" | "app.processing.ms" | "max.poll.records" | "max.poll.interval.ms" => true,
             _ => self != Self::Share,
         }
     }
@@ -322,7 +326,7 @@ impl ConsumerSettings {
     }
 
     pub(super) fn checked_with(&self, config: &Config) -> Result<Self, Refusal> {
-        let new = self.with(config)?;
+        let new = self.with_library_defaults(config)?;
         if new.group_type() != self.group_type() {
             return Err(Refusal::WrongProtocol { setting: "group.protocol".into(), protocol: self.protocol });
         }
@@ -358,7 +362,7 @@ impl Strategies {
 
 impl Default for Strategies {
     fn default() -> Self {
-        Self(vec![Assignor::Range, Assignor::CooperativeSticky])
+        Self(ConsumerClient::Java.default_assignors().into())
     }
 }
 

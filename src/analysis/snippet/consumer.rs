@@ -3,6 +3,7 @@
 use super::template::fill;
 use super::{Properties, java_properties, overrides};
 use crate::analysis::export::java_string;
+use crate::kafka::ConsumerClient;
 use crate::sim::{Acknowledge, ConsumerSettings, ManualCommit, Protocol, Subscription};
 
 /// A setting of the group, kept on the broker. A client that is given it ignores it.
@@ -30,7 +31,7 @@ pub fn java_consumer(
     } else {
         include_str!("../templates/Consume.java.in")
     };
-    fill(
+    let program = fill(
         template,
         &[
             ("properties", &java_properties(&properties(group_id, client_id, settings))),
@@ -39,7 +40,14 @@ pub fn java_consumer(
             ("sleep", &sleep),
             ("commit", if commits { include_str!("../templates/commit.java.in") } else { "" }),
         ],
-    )
+    );
+    match settings.client {
+        ConsumerClient::Java => program,
+        other => format!(
+            "// The Java client with the settings of {0}. It assigns as Java does, not as {0}.\n{program}",
+            other.title()
+        ),
+    }
 }
 
 fn properties(group_id: &str, client_id: &str, settings: &ConsumerSettings) -> Properties {

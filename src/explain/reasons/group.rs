@@ -1,12 +1,12 @@
 //! Reasons about a group: its coordinator, its consumers, and what it has read.
 
 use crate::kafka::assignor::{Assignor, Reason};
-use crate::kafka::{choices, worded};
+use crate::kafka::{ConsumerClient, choices, worded};
 use crate::sim::broker::{Cluster, Span, SpanState};
 use crate::sim::consumer::{Consumer, Life};
 use crate::sim::coordinator::{GroupState, Member, Roster};
 use crate::sim::group::Group;
-use crate::sim::{ConsumerId, OrderBreak, PartitionId, Protocol, RoutedBy, World};
+use crate::sim::{ConsumerId, ConsumerSettings, OrderBreak, PartitionId, Protocol, RoutedBy, World};
 
 worded! {
     CoordinatorState "coordinator" {
@@ -71,7 +71,11 @@ worded! {
         /// It named only partitions that do not exist.
         IdleAssign,
         IdleStale,
+        /// Its KafkaJS leader subscribes to none of its topics.
+        IdleUnseen { leader: String },
         Stalled,
+        /// Its library sends no heartbeats meanwhile.
+        StalledSilent,
         /// It is in no group, or its group has gone on without it.
         StalledAlone,
         StalledOut,
@@ -90,7 +94,7 @@ worded! {
 pub fn situation(group: &Group, consumer: &Consumer, world: &World) -> Situation {
     let (settings, count, shares) = (&consumer.settings, consumer.claims().len(), group.protocol() == Protocol::Share);
     let keeps_place = || group.coordinator.members().any(|member| member.caller.consumer == consumer.id);
-    let can_overrun = settings.max_poll_records.saturating_mul(settings.processing_ms) >= settings.max_poll_interval_ms;
+    let can_overrun = settings.max_poll_records.saturating_mul(settings.processing_ms) >= settings.poll_limit_ms();
     match consumer.life {
         Life::Closed | Life::Removed if !keeps_place() => Situation::Closed,
         Life::Closed | Life::Removed if settings.instance().is_some() => Situation::ClosedStatic,
@@ -102,6 +106,9 @@ pub fn situation(group: &Group, consumer: &Consumer, world: &World) -> Situation
             Situation::StalledStatic
         }
         Life::Stalled if consumer.is_expelled() => Situation::StalledOut,
+        Life::Stalled if group.member_of(consumer.id).is_some() && !settings.client.heartbeats_in_background() => {
+            Situation::StalledSilent
+        }
         Life::Stalled if group.member_of(consumer.id).is_some() => Situation::Stalled,
         Life::Stalled => Situation::StalledAlone,
         Life::Running if consumer.is_expelled() && !(can_overrun && consumer.is_overdue(world)) => Situation::Dropped,
@@ -132,14 +139,72 @@ fn why_idle(group: &Group, consumer: &Consumer, world: &World) -> Situation {
         |topic: &String| group.coordinator.members().filter(|member| member.topics.contains(topic)).count();
     let each_too_small =
         topics.iter().all(|topic| world.cluster.partitions_of(topic).len() < subscribers(topic).max(1));
+    if let Some(leader) = topics.iter().find_map(|topic| overlooker(group, topic)).filter(|_| total > 0) {
+        return Situation::IdleUnseen { leader: leader.profile.client_id.clone() };
+    }
     match group.coordinator.assignor() {
         _ if total == 0 => Situation::NoTopics,
         _ if partitions().flatten().any(unassigned) => Situation::IdleStale,
         _ if total < rivals && group.protocol() != Protocol::Share => Situation::Idle { total, rivals },
-        Some(Assignor::Range) if each_too_small => Situation::IdleRange { most, rivals, total, other: "roundrobin" },
+        Some(Assignor::Range) if each_too_small && assigning_library(group) != ConsumerClient::KafkaGo => {
+            Situation::IdleRange { most, rivals, total, other: "roundrobin" }
+        }
         Some(Assignor::ServerRange) if each_too_small => Situation::IdleRange { most, rivals, total, other: "uniform" },
         _ => Situation::IdleUneven { total, rivals },
     }
+}
+
+fn leader(group: &Group) -> Option<&Member> {
+    if let Roster::Classic(classic) = &group.coordinator.roster { classic.leader() } else { None }
+}
+
+/// The library whose assignor runs: the leader's, or Java for the broker.
+pub fn assigning_library(group: &Group) -> ConsumerClient {
+    leader(group).map_or(ConsumerClient::Java, |leader| leader.profile.library)
+}
+
+/// The KafkaJS leader that does not assign the topic, because it does not subscribe to it.
+fn overlooker<'a>(group: &'a Group, topic: &String) -> Option<&'a Member> {
+    leader(group).filter(|leader| leader.profile.library == ConsumerClient::Kafkajs && !leader.topics.contains(topic))
+}
+
+choices! {
+    /// How a library's assignor departs from Java's of the same name.
+    Departure { WholeTopics, LastTopics, ByChance, Chains, LeadersTopics, LastGetMore, PerTopic, TextOrder, NoPassing }
+}
+
+pub fn departure(group: &Group) -> Option<Departure> {
+    use ConsumerClient::{FranzGo, KafkaGo, KafkaPython, Kafkajs, Librdkafka, Sarama};
+    let assignor = group.coordinator.assignor()?;
+    Some(
+        match (
+            assigning_library(group),
+            if assignor == Assignor::CooperativeSticky { Assignor::Sticky } else { assignor },
+        ) {
+            (Librdkafka, Assignor::Sticky) => Departure::WholeTopics,
+            (KafkaPython, Assignor::Sticky) => Departure::LastTopics,
+            (KafkaPython, Assignor::RoundRobin) => Departure::NoPassing,
+            (Sarama, Assignor::Sticky) => Departure::ByChance,
+            (Sarama, Assignor::RoundRobin) => Departure::TextOrder,
+            (FranzGo, Assignor::Sticky) => Departure::Chains,
+            (Kafkajs, _) => Departure::LeadersTopics,
+            (KafkaGo, Assignor::Range) => Departure::LastGetMore,
+            (KafkaGo, _) => Departure::PerTopic,
+            _ => return None,
+        },
+    )
+}
+
+/// How many partitions a KafkaJS leader has left without a reader, and of how many that are wanted.
+pub fn stranded(group: &Group, world: &World) -> Option<(usize, usize)> {
+    if assigning_library(group) != ConsumerClient::Kafkajs {
+        return None;
+    }
+    let wanted = || world.cluster.live_partitions().filter(|&id| group.consumers_want(id, world));
+    let is_stranded = |&id: &PartitionId| {
+        matches!(unread(group, id, world), Some(Unread::Ignored { .. } | Unread::Overlooked { .. }))
+    };
+    Some((wanted().filter(is_stranded).count(), wanted().count())).filter(|&(count, _)| count > 0)
 }
 
 /// The member that is gone, and for which the coordinator still keeps the partition.
@@ -158,6 +223,12 @@ worded! {
         Absent { group: String, consumer: String },
         Unwanted { group: String, topic: String },
         Unnoticed { group: String },
+        /// Its leader's library does not look for new partitions.
+        Unwatched { group: String },
+        /// A KafkaJS leader gave it to a member that does not subscribe to its topic.
+        Ignored { group: String, consumer: String, topic: String },
+        /// A KafkaJS leader does not subscribe to its topic.
+        Overlooked { group: String, leader: String, topic: String },
         Rebalancing { group: String },
         NoCoordinator { group: String },
     }
@@ -171,13 +242,25 @@ pub fn unread(group: &Group, id: PartitionId, world: &World) -> Option<Unread> {
     let is_meant = group.coordinator.members().any(|member| member.target.iter().any(|&(other, _)| other == id));
     let settled =
         group.state() == GroupState::Stable || !subscribers().any(|consumer| consumer.topics().contains(topic));
+    let ignorer = group.coordinator.members().find(|member| member.target.contains(&(id, Reason::Ignored)));
+    let never_looks =
+        |leader: &Member| group.consumer_of(leader).settings.metadata_age_ms == ConsumerSettings::NEVER_MS;
     Some(match holder(group, id) {
         _ if consumers().any(|consumer| consumer.claim(id).is_some() && !consumer.is_expelled()) => return None,
         Some(member) => Unread::Absent { group: name, consumer: member.profile.client_id.clone() },
         None if !group.consumers_want(id, world) => Unread::Unwanted { group: name, topic: topic.clone() },
         None if group.coordinator.broker.is_none() => Unread::NoCoordinator { group: name },
-        None if settled && !is_meant => Unread::Unnoticed { group: name },
-        None => Unread::Rebalancing { group: name },
+        None => match (ignorer, overlooker(group, topic)) {
+            (Some(member), _) if settled => {
+                Unread::Ignored { group: name, consumer: member.profile.client_id.clone(), topic: topic.clone() }
+            }
+            _ if !settled || is_meant => Unread::Rebalancing { group: name },
+            (_, Some(leader)) => {
+                Unread::Overlooked { group: name, leader: leader.profile.client_id.clone(), topic: topic.clone() }
+            }
+            _ if leader(group).is_some_and(never_looks) => Unread::Unwatched { group: name },
+            _ => Unread::Unnoticed { group: name },
+        },
     })
 }
 

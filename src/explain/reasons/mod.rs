@@ -5,6 +5,6 @@ mod group;
 
 pub use cluster::{Blockage, BrokerState, PartitionTrouble, blockage, broker_state, is_behind, partition_trouble};
 pub use group::{
-    CoordinatorState, Fate, OrderCause, Situation, Style, Unread, coordinator_state, fate, grant, holder, order_cause,
-    situation, style, unread,
+    CoordinatorState, Departure, Fate, OrderCause, Situation, Style, Unread, assigning_library, coordinator_state,
+    departure, fate, grant, holder, order_cause, situation, stranded, style, unread,
 };

@@ -5,11 +5,11 @@ use crate::explain::Subject;
 use crate::explain::marks::{Badge, Tone};
 use crate::explain::reasons::{self, CoordinatorState};
 use crate::explain::table::{Cell, Table};
-use crate::kafka::Worded;
+use crate::kafka::{ConsumerClient, Worded};
 use crate::sim::consumer::{Claim, Consumer};
 use crate::sim::coordinator::{ConsumerGroup, GroupState, Roster, ShareGroup};
 use crate::sim::group::Group;
-use crate::sim::{ConsumerId, OrderBreak, Owner, PartitionId, Protocol, Seen, Sim, Subscription};
+use crate::sim::{ConsumerId, ConsumerSettings, OrderBreak, Owner, PartitionId, Protocol, Seen, Sim, Subscription};
 use crate::words::{self, Text, tr};
 
 const HOLDERS_SHOWN: usize = 8;
@@ -23,6 +23,16 @@ fn skipped(group: &Group, count: i64) -> Option<Text> {
         Protocol::Share => tr!("why-skipped-share", count),
         _ => tr!("why-skipped", count, reset = group.settings.reset.to_string()),
     })
+}
+
+fn departure(group: &Group) -> Option<Text> {
+    reasons::departure(group).map(|departure| words::named("departure", departure.name()))
+}
+
+/// What a library other than Java's does by itself.
+fn habits(settings: &ConsumerSettings) -> Option<Text> {
+    (settings.client != ConsumerClient::Java && settings.protocol == Protocol::Classic)
+        .then(|| words::named("habits", settings.client.name()))
 }
 
 fn claimants(group: &Group, id: PartitionId) -> impl Iterator<Item = &Consumer> {
@@ -119,10 +129,15 @@ pub fn group(sim: &Sim, group: &Group) -> Explanation {
         .say(Tone::Bad, (!is_well).then(|| coordinator.text()))
         .say(Tone::Warn, (group.state() != GroupState::Stable).then(|| words::named("state", group.state().name())))
         .waiting(sim, Owner::Group(group.id))
+        .say(Tone::Bad, reasons::stranded(group, world).map(|(count, total)| tr!("why-stranded", count, total)))
         .say(Tone::Warn, skipped(group, tally.skipped as i64))
         .with(breaks)
-        .say(Tone::Plain, group.coordinator.assignor().map(|assignor| words::named("assignor", assignor.name())))
+        .say(
+            Tone::Plain,
+            departure(group).or_else(|| Some(words::named("assignor", group.coordinator.assignor()?.name()))),
+        )
         .say(Tone::Plain, words::named("protocol", reasons::style(group).name()))
+        .say(Tone::Muted, habits(&group.settings))
         .say(Tone::Muted, is_well.then(|| coordinator.text()))
         .facts(rows)
         .table(Table::new(tr!("members"), &["consumer", "partitions"], members, group.live_consumers().count()))
@@ -165,8 +180,10 @@ pub fn consumer(sim: &Sim, group: &Group, id: ConsumerId) -> Explanation {
     Explanation::new(consumer.name.as_str().into())
         .say(Tone::Plain, reasons::situation(group, consumer, world).text())
         .with(first_grant)
+        .say(Tone::Plain, departure(group).filter(|_| !consumer.claims().is_empty() && consumer.wants_group()))
         .say(Tone::Bad, consumer.error.as_ref().map(Worded::text))
         .waiting(sim, Owner::Consumer(group.id, id))
+        .say(Tone::Muted, habits(&consumer.settings).filter(|_| consumer.settings.client != group.settings.client))
         .table(Table::new(tr!("offsets"), &["partition", "position", "committed", "lag"], offsets, claims().count()))
         .facts(rows)
 }

@@ -88,6 +88,10 @@ impl Consumer {
         }
         if self.process.work.is_empty() {
             self.finish_batch(around);
+        } else if self.settings.client.rejoins_mid_batch()
+            && matches!(&self.membership, Membership::Classic(member) if member.awaits_poll())
+        {
+            self.put_back(around);
         }
         self.carry_on(around);
     }
@@ -182,7 +186,7 @@ impl Consumer {
     }
 
     pub(super) fn watch_poll_interval(&mut self, around: &mut Surroundings) {
-        if self.wants_group() && !self.process.expelled {
+        if self.wants_group() && !self.process.expelled && self.settings.client.watches_polls() {
             let left = self.process.polled_at + Time::ms(self.settings.max_poll_interval_ms) - around.world.now;
             self.client(around).arm(ConsumerTimer::PollTimeout, left.max(Time::ZERO));
         }

@@ -3,6 +3,7 @@
 
 use super::ConsumerError;
 use super::client::{BACKOFF, Client};
+use crate::kafka::ConsumerClient;
 use crate::sim::agenda::{ConsumerTimer, LATENCY};
 use crate::sim::chronicle::Activity;
 use crate::sim::coordinator::{Counts, run_assignor};
@@ -87,6 +88,16 @@ impl ClassicMember {
         self.group_topics.iter().flatten().any(|name| name == topic)
     }
 
+    /// A rebalance waits for its next `poll()`.
+    pub fn awaits_poll(&self) -> bool {
+        match self.step {
+            Step::None => self.must_rejoin,
+            Step::Committing { commit, .. } => commit == Commit::Done,
+            Step::ReadyToJoin | Step::Joined(_) | Step::Synced(_) => true,
+            Step::Joining | Step::Syncing | Step::Abandoned => false,
+        }
+    }
+
     fn is_rebalancing(&self) -> bool {
         matches!(self.step, Step::ReadyToJoin | Step::Joining | Step::Joined(_) | Step::Syncing)
     }
@@ -139,7 +150,7 @@ impl ClassicMember {
                     Step::Committing { commit: Commit::Failed, give_up }
                 }
                 Step::ReadyToJoin if client.has_coordinator() => self.join(client),
-                Step::Joined(Ok(joined)) if client.has_coordinator() => self.sync(joined, client),
+                Step::Joined(Ok(joined)) if client.has_coordinator() => self.sync(joined, client)?,
                 Step::Synced(Ok(assignment)) => self.complete(assignment, client),
                 Step::Joined(Err(error)) | Step::Synced(Err(error)) => {
                     self.step = Step::ReadyToJoin;
@@ -201,36 +212,42 @@ impl ClassicMember {
         &mut self,
         Joined { member, generation, assignor, members, skip_assignment }: Joined,
         client: &mut Client,
-    ) -> Step {
+    ) -> Result<Step, ConsumerError> {
         (self.id, self.generation) = (Some(member), Some(generation));
         let mut shares = Vec::new();
         if !members.is_empty() {
             let mut topics: Vec<&String> = members.iter().flat_map(|member| member.topics.iter()).collect();
             topics.sort_unstable();
             topics.dedup();
-            if topics.iter().any(|topic| !client.process.topics.contains(topic)) {
+            let library = client.settings.client;
+            topics.retain(|topic| library != ConsumerClient::Kafkajs || client.process.topics.contains(topic));
+            if library.refreshes_to_assign() || topics.iter().any(|topic| !client.process.topics.contains(topic)) {
                 client.refresh_metadata();
             }
             self.group_topics = Some(topics.into_iter().cloned().collect());
             let counts = self.known_counts(client);
             if !skip_assignment {
-                let targets = run_assignor(assignor, &counts, &members, client.world);
+                let targets = run_assignor(library, assignor, &counts, &members, client.world)
+                    .or(Err(ConsumerError::AssignorFailed))?;
                 shares = members.iter().map(|member| member.id).zip(targets).collect();
             }
             self.assigned_counts = Some(counts);
         }
         client.send(Request::SyncGroup { member, generation, shares });
         client.arm(ConsumerTimer::Heartbeat, Time::ms(client.settings.heartbeat_ms));
-        Step::Syncing
+        Ok(Step::Syncing)
     }
 
-    fn complete(&mut self, assignment: Vec<PartitionId>, client: &mut Client) -> Step {
+    fn complete(&mut self, mut assignment: Vec<PartitionId>, client: &mut Client) -> Step {
         if let Some(Subscription::Pattern(_)) = client.subscription {
             client.refresh_metadata();
         }
         // A former leader, too, compares its metadata with what it once assigned, and may rejoin for that alone.
         self.review(client);
         self.assigned_counts.take_if(|_| self.group_topics.is_none());
+        if client.settings.client == ConsumerClient::Kafkajs {
+            assignment.retain(|&partition| client.is_subscribed_to(partition));
+        }
         let by_list = matches!(client.subscription, Some(Subscription::Topics(_)));
         if by_list && !assignment.iter().all(|&partition| client.is_subscribed_to(partition)) {
             self.must_rejoin = true;
@@ -306,8 +323,19 @@ impl ClassicMember {
         self.generation.is_some() && !matches!(self.step, Step::ReadyToJoin | Step::Joining | Step::Joined(_))
     }
 
+    /// Puts a heartbeat off until the record in hand is done, or a stuck application may be going again.
+    fn awaits_application(&mut self, client: &mut Client) -> bool {
+        let record_ends = client.process.timers[ConsumerTimer::Processed as usize].filter(|_| !self.dozing);
+        let delay = if client.process.stalled { Some(BACKOFF) } else { record_ends.map(|at| at - client.world.now) };
+        self.dozing = delay.is_some();
+        delay.inspect(|&delay| client.arm(ConsumerTimer::Heartbeat, delay)).is_some()
+    }
+
     pub fn heartbeat(&mut self, client: &mut Client) {
-        self.dozing = !self.dozing && client.process.is_occupied();
+        if !client.settings.client.heartbeats_in_background() && self.awaits_application(client) {
+            return;
+        }
+        self.dozing = !self.dozing && client.process.is_occupied() && client.settings.client.heartbeats_in_background();
         if self.dozing {
             client.arm(ConsumerTimer::Heartbeat, THREAD_DELAY);
         } else if let (Some(member), Some(generation), true) = (self.id, self.generation, self.has_heartbeat_thread()) {

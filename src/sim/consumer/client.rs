@@ -129,6 +129,7 @@ impl Client<'_> {
     pub fn profile(&self) -> Rc<Profile> {
         Rc::new(Profile {
             client_id: self.name.into(),
+            library: self.settings.client,
             instance_id: self.settings.instance().map(str::to_owned),
             strategies: self.settings.strategies.clone(),
             remote_assignor: self.settings.remote_assignor,

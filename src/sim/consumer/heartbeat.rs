@@ -132,7 +132,7 @@ impl HeartbeatMember {
 
     /// The background thread looks at `max.poll.interval.ms` only when it wakes for a heartbeat.
     pub fn heartbeat(&mut self, client: &mut Client) {
-        let overdue = client.world.now - client.process.polled_at >= Time::ms(client.settings.max_poll_interval_ms);
+        let overdue = client.world.now - client.process.polled_at >= Time::ms(client.settings.poll_limit_ms());
         match self.state {
             State::Outside => {}
             State::Joining => self.send(Intent::Join, client),

@@ -38,6 +38,7 @@ impl Life {
 worded! {
     ConsumerError "exception" {
         InconsistentProtocol,
+        AssignorFailed,
         FencedInstance,
         UnreleasedInstance,
         GroupFull,
@@ -238,7 +239,7 @@ impl Consumer {
 
     /// It has not called `poll()` for `max.poll.interval.ms`.
     pub fn is_overdue(&self, world: &World) -> bool {
-        self.process.is_occupied() && world.now >= self.process.polled_at + Time::ms(self.settings.max_poll_interval_ms)
+        self.process.is_occupied() && world.now >= self.process.polled_at + Time::ms(self.settings.poll_limit_ms())
     }
 
     /// Whether its next heartbeat would tell the coordinator of a new subscription, or find it overdue.
@@ -264,6 +265,7 @@ impl Consumer {
             .map(|next| next + Time::ms(self.settings.processing_ms * (self.in_hand() - 1)));
         let by_client = matches!(self.subscription.as_deref(), Some(Subscription::Pattern(_)));
         let stale = by_client && self.matching != self.process.topics || self.leads_on_stale_metadata(world);
+        let refreshes = self.settings.metadata_age_ms != ConsumerSettings::NEVER_MS;
         let uncommitted = |claim: &Claim| {
             claim.position().is_some_and(|position| committed(claim.partition).unwrap_or(0) != position)
         };
@@ -272,7 +274,7 @@ impl Consumer {
         [
             (Timer::Restart, self.due(ConsumerTimer::Start)),
             (Timer::MaxPollInterval, self.due(ConsumerTimer::PollTimeout)),
-            (Timer::MetadataAge, due_if(stale, ConsumerTimer::Metadata)),
+            (Timer::MetadataAge, due_if(stale && refreshes, ConsumerTimer::Metadata)),
             (Timer::AutoCommit, due_if(may_commit, ConsumerTimer::AutoCommit)),
             (Timer::CommitRetries, self.retries_commit_until()),
             (Timer::FetchWait, self.due(ConsumerTimer::FetchWait)),

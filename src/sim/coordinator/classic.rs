@@ -3,7 +3,7 @@
 
 use super::{Desk, GroupState, MOST_MEMBERS, Member};
 use crate::kafka::assignor::{Assignor, Reason};
-use crate::sim::protocol::{Caller, Candidate, GroupError, Join, Joined, MemberId, Response, Target};
+use crate::sim::protocol::{Caller, Candidate, GroupError, Join, Joined, MemberId, Profile, Response, Target};
 use crate::sim::{Note, PartitionId, Strategies, Time};
 use std::collections::VecDeque;
 
@@ -163,10 +163,11 @@ impl ClassicGroup {
             Some(id) => Some(self.place_of(id)?),
             None => self.members().position(same_instance),
         };
-        let common = |assignor: &Assignor| {
-            self.members()
-                .enumerate()
-                .all(|(place, other)| Some(place) == known || other.profile.strategies.0.contains(assignor))
+        let lists = |other: &Profile, assignor| {
+            other.strategies.0.contains(assignor) && other.library.can_join(profile.library)
+        };
+        let common = |assignor| {
+            self.members().enumerate().all(|(place, other)| Some(place) == known || lists(&other.profile, assignor))
         };
         if !profile.strategies.0.iter().any(common) {
             return Err(GroupError::InconsistentGroupProtocol);

@@ -1,7 +1,8 @@
 //! Running an assignor over real members, and the epochs of the protocols in which the broker does so.
 
 use super::{Desk, Member};
-use crate::kafka::assignor::{self, Assignor, Partitions};
+use crate::kafka::ConsumerClient;
+use crate::kafka::assignor::{self, AssignError, Assignor, Partitions};
 use crate::sim::protocol::{Candidate, Target};
 use crate::sim::{Note, Time, TopicId, World};
 
@@ -12,7 +13,13 @@ const ASSIGNMENT_INTERVAL: Time = Time::seconds(1);
 pub type Counts = Vec<(TopicId, u32)>;
 
 /// Each candidate's target.
-pub fn run_assignor(assignor: Assignor, counts: &Counts, candidates: &[Candidate], world: &mut World) -> Vec<Target> {
+pub fn run_assignor(
+    client: ConsumerClient,
+    assignor: Assignor,
+    counts: &Counts,
+    candidates: &[Candidate],
+    world: &mut World,
+) -> Result<Vec<Target>, AssignError> {
     let cluster = &world.cluster;
     let describe = |candidate: &Candidate| {
         let mut owned = Partitions::new();
@@ -29,12 +36,12 @@ pub fn run_assignor(assignor: Assignor, counts: &Counts, candidates: &[Candidate
         members: candidates.iter().map(describe).collect(),
     };
     let mut targets = vec![Target::new(); candidates.len()];
-    for grant in assignor::assign(assignor, &request).iter().flat_map(|assignment| assignment.grants()) {
+    for grant in assignor::assign_as(client, assignor, &request)?.grants() {
         targets[grant.member].push((cluster.partitions_of(grant.topic)[grant.partition as usize], grant.reason));
     }
     targets.iter_mut().for_each(|target| target.sort_by_cached_key(|(partition, _)| i64::from(partition.0)));
     world.effort += (cluster.partition_count() + candidates.len() * counts.len()) as u64;
-    targets
+    Ok(targets)
 }
 
 #[derive(Clone, Debug)]
@@ -77,7 +84,8 @@ impl Epochs {
             topics: member.topics.clone(),
             owned: member.target_partitions(),
         };
-        let targets = run_assignor(assignor, counts, &members.iter().map(candidate).collect::<Vec<_>>(), desk.world);
+        let candidates: Vec<_> = members.iter().map(candidate).collect();
+        let targets = run_assignor(ConsumerClient::Java, assignor, counts, &candidates, desk.world).unwrap_or_default();
         members.into_iter().zip(targets).for_each(|(member, target)| member.target = target);
         (self.target, self.assignor, self.computed_at) = (self.group, Some(assignor), Some(desk.world.now));
         desk.count_rebalance();

@@ -105,7 +105,9 @@ impl Group {
         let restarted = self.ids_where(|consumer| consumer.is_alive() && needs_restart(config));
         self.close(&restarted, world);
         // Members that linger under the old protocol or strategy would turn the new ones away.
-        if (settings.protocol, &settings.strategies) != (self.protocol(), &self.settings.strategies) {
+        if (settings.protocol, &settings.strategies) != (self.protocol(), &self.settings.strategies)
+            || !settings.client.can_join(self.settings.client)
+        {
             self.with_coordinator(world, |coordinator, desk| coordinator.remove_members(desk));
         }
         self.settings = settings;

@@ -12,6 +12,7 @@ use super::protocol::{Answer, Call, GroupError, Request, Response};
 use super::{
     ConsumerId, ConsumerSettings, GroupId, Note, Owner, PartitionId, Protocol, Subscription, Time, Timer, Wait, World,
 };
+use crate::kafka::assignor::Reason;
 use std::collections::{BTreeSet, VecDeque};
 use std::rc::Rc;
 
@@ -92,7 +93,7 @@ impl Group {
     /// Running consumers that have no partition and are not in the middle of getting one.
     pub fn is_idle(&self, consumer: &Consumer, world: &World) -> bool {
         let has_none = |member: &Member| {
-            member.target.is_empty()
+            member.target.iter().all(|&(_, reason)| reason == Reason::Ignored)
                 && self.state() == GroupState::Stable
                 && !self.coordinator.has_news_for(member, world)
         };

@@ -1,6 +1,7 @@
 //! A group's protocol, assignor and settings, resetting its offsets, and replacing it.
 
 use super::{EXTRA, command_button, remove_button, submit_button};
+use crate::kafka::ConsumerClient;
 use crate::sim::group::Group;
 use crate::sim::{
     self, AcquireMode, Command, Config, ConsumerSettings, GroupType, Offset, Protocol, RemoteAssignor, Sim, Strategies,
@@ -14,6 +15,7 @@ use yew::prelude::*;
 
 pub const PROTOCOL: &str = "group.protocol";
 pub const PROCESSING: &str = "app.processing.ms";
+const CLIENT: &str = "client";
 const STRATEGY: &str = "partition.assignment.strategy";
 const REMOTE: &str = "group.remote.assignor";
 const ACQUIRE: &str = "share.acquire.mode";
@@ -55,12 +57,12 @@ pub fn GroupForm(GroupFormProps { name, protocol, settings, consumers, replaceme
     let dispatch = use_dispatch();
     let group = name.clone();
     let onchange = dispatch.with(move |config| Command::SetGroup { group: group.clone(), config }.into());
+    let value_of = |name: &str| settings.iter().find(|setting| setting.name == name)?.value.clone();
+    // Where its consumers differ, everything is on offer, and what one of them lacks is refused.
+    let client: ConsumerClient = value_of(CLIENT).and_then(|name| name.parse().ok()).unwrap_or_default();
+    let clients = ConsumerClient::ALL.iter().map(|client| (client.name().to_owned(), client.title().into())).collect();
     let choice = |label: Text, setting: &'static str, options: Options| {
-        let value = settings
-            .iter()
-            .find(|other| other.name == setting)
-            .and_then(|found| found.value.clone())
-            .unwrap_or_default();
+        let value = value_of(setting).unwrap_or_default();
         let onchange = onchange.reform(move |value: String| config(&[(setting, &value)]));
         html! { <Select {label} {options} {value} blank={tr!("differs")} {onchange} /> }
     };
@@ -73,7 +75,7 @@ pub fn GroupForm(GroupFormProps { name, protocol, settings, consumers, replaceme
     let onoffset = dispatch.with(move |to| Command::ResetOffsets { group: group.clone(), to }.into());
     let rest: Vec<_> = settings
         .iter()
-        .filter(|setting| ![PROTOCOL, REMOTE, ACQUIRE, PROCESSING].contains(&setting.name))
+        .filter(|setting| ![CLIENT, PROTOCOL, REMOTE, ACQUIRE, PROCESSING].contains(&setting.name))
         .cloned()
         .collect();
     let (kind, new_name) = replacement;
@@ -81,19 +83,21 @@ pub fn GroupForm(GroupFormProps { name, protocol, settings, consumers, replaceme
         Command::ReplaceGroup { group: name.clone(), name: new_name.clone(), kind: *kind, config: Config::new() };
     html! {
         <>
-            if *protocol != Protocol::Share {
+            <div class={EXTRA}>{ choice(tr!("client"), CLIENT, clients) }</div>
+            if *protocol != Protocol::Share && client.has_newer_protocols() {
                 <div class={EXTRA}>{ choice(tr!("protocol"), PROTOCOL, Options::named("kind", Protocol::VALUES)) }</div>
             }
             { match protocol {
-                Protocol::Classic => choice(tr!("assignor"), STRATEGY, Options::plain(Strategies::USUAL)),
-                Protocol::Consumer => choice(tr!("assignor"), REMOTE, Options::plain(RemoteAssignor::NAMES)),
-                Protocol::Share => choice(tr!("acquire-mode"), ACQUIRE, Options::plain(AcquireMode::NAMES)),
-            } }
+                    Protocol::Classic => choice(tr!("assignor"), STRATEGY, Options::plain(&Strategies::usual(client))),
+                    Protocol::Consumer => choice(tr!("assignor"), REMOTE, Options::plain(RemoteAssignor::NAMES)),
+                    Protocol::Share => choice(tr!("acquire-mode"), ACQUIRE, Options::plain(AcquireMode::NAMES)),
+                } }
             { processing(settings, &onchange) }
             <Fold
                 summary={tr!("group-settings")}
             >
                 { hint(tr!("restarts-hint")) }
+                if client != ConsumerClient::Java { { hint(tr!("java-names-hint", library = client.title())) } }
                 <SettingsForm settings={rest} onchange={onchange.clone()} />
             </Fold>
             <Fold summary={tr!("reset-offsets")}>
@@ -103,8 +107,10 @@ pub fn GroupForm(GroupFormProps { name, protocol, settings, consumers, replaceme
                 </div>
                 <OffsetForm name={format!("reset {name}")} label={tr!("reset")} {onoffset} />
             </Fold>
-            { command_button(words::named("restart-as", kind.name()), replace) }
-            { hint(tr!("restart-as-hint", name = new_name)) }
+            if client.has_newer_protocols() {
+                { command_button(words::named("restart-as", kind.name()), replace) }
+                { hint(tr!("restart-as-hint", name = new_name)) }
+            }
             { remove_button(tr!("remove-group"), Command::RemoveGroup { group: name.clone() }) }
         </>
     }
