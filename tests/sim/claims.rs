@@ -13,6 +13,7 @@ use partition_lab::explain::table::Table;
 use partition_lab::explain::why::Explanation;
 use partition_lab::explain::working::{self, Working};
 use partition_lab::explain::{Subject, describe, picture, stepping};
+use partition_lab::kafka::ConsumerClient;
 use partition_lab::kafka::assignor::Assignor;
 use partition_lab::scenario::Session;
 use partition_lab::sim::broker::{Cluster, Status};
@@ -136,6 +137,13 @@ fn style_is(style: Style, group: &Group) -> bool {
     }
 }
 
+fn is_blind_leader(name: &str, topic: &String, group: &Group) -> bool {
+    group.coordinator.members().next().is_some_and(|first| {
+        (first.profile.client_id.as_str(), first.profile.library) == (name, ConsumerClient::Kafkajs)
+            && !first.topics.contains(topic)
+    })
+}
+
 fn consumer_is(situation: &Situation, group: &Group, consumer: &Consumer, world: &World) -> bool {
     let (life, held, shares) = (consumer.life, consumer.claims().len(), group.protocol() == Protocol::Share);
     let is_member = group.coordinator.members().any(|member| member.caller.consumer == consumer.id);
@@ -171,6 +179,12 @@ fn consumer_is(situation: &Situation, group: &Group, consumer: &Consumer, world:
         }
         Situation::IdleUneven { total, .. } => is_idle && all_given && total == wanted().count(),
         Situation::IdleStale => is_idle && !all_given,
+        Situation::IdleUnseen { ref leader } => {
+            is_idle && consumer.matching.iter().any(|topic| is_blind_leader(leader, topic, group))
+        }
+        Situation::StalledSilent => {
+            life == Life::Stalled && is_member && consumer.settings.client == ConsumerClient::Kafkajs
+        }
         Situation::Stalled => life == Life::Stalled && is_member && !consumer.is_expelled(),
         Situation::StalledStatic => life == Life::Stalled && is_member && consumer.settings.instance().is_some(),
         Situation::StalledOut => life == Life::Stalled && consumer.is_expelled(),
@@ -195,7 +209,13 @@ fn partition_is(reason: &Unread, group: &Group, id: PartitionId, world: &World) 
             }
             Unread::Unwanted { .. } => !group.consumers_want(id, world),
             Unread::NoCoordinator { .. } => group.coordinator.broker.is_none(),
-            Unread::Unnoticed { .. } => {
+            Unread::Ignored { consumer, topic, .. } => {
+                holders().any(|member| member.profile.client_id == *consumer && !member.topics.contains(topic))
+            }
+            Unread::Overlooked { leader, topic, .. } => {
+                holders().next().is_none() && is_blind_leader(leader, topic, group)
+            }
+            Unread::Unnoticed { .. } | Unread::Unwatched { .. } => {
                 group.coordinator.members().all(|member| member.target.iter().all(|&(other, _)| other != id))
             }
             Unread::Rebalancing { .. } => {

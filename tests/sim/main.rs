@@ -5,6 +5,7 @@ wasm_bindgen_test::wasm_bindgen_test_configure!(run_in_browser);
 
 mod brokers;
 mod claims;
+mod clients;
 mod consuming;
 #[cfg(not(target_arch = "wasm32"))]
 mod experiments;
