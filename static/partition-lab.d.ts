@@ -16,6 +16,7 @@ declare namespace PartitionLab {
     | 'franz-go'
     | 'ruby-kafka'
     | 'murmur2-unsigned';
+  type ConsumerClient = 'java' | 'librdkafka' | 'kafkajs' | 'kafka-python' | 'sarama' | 'franz-go' | 'kafka-go';
   /** Avro's carry their schema id, as in `avro-string:21`. */
   type Serializer =
     'string' | 'int' | 'long' | 'uuid' | 'hex' | 'json' | 'json-ascii' | `avro-${'string' | 'long'}:${number}`;
@@ -114,7 +115,10 @@ declare namespace PartitionLab {
       records: { key: Key; partition: number }[];
     }): { client: Client; serializer: Serializer }[];
     assign(input: {
-      assignor: Assignor;
+      /** Default `java`. The first member is the leader. */
+      client?: ConsumerClient;
+      /** Default: the client's own. */
+      assignor?: Assignor;
       topics: Record<string, number>;
       members: Member[];
     }): Record<string, Partitions>;

@@ -9,7 +9,7 @@ use crate::explain::picture;
 use crate::kafka::Worded;
 use crate::kafka::assignor::{self, Assignor, Request};
 use crate::kafka::json;
-use crate::kafka::{Client, MAX_PARTITIONS, Serializer};
+use crate::kafka::{Client, ConsumerClient, MAX_PARTITIONS, Serializer};
 use crate::scenario::Scenario;
 use crate::sim::{Key, Time};
 use crate::words::{Text, tr};
@@ -124,14 +124,17 @@ fn which_client(json: &str) -> Result<String, Text> {
 fn assign(json: &str) -> Result<String, Text> {
     #[derive(Deserialize)]
     struct Input {
-        assignor: Assignor,
+        #[serde(default)]
+        client: ConsumerClient,
+        assignor: Option<Assignor>,
         topics: std::collections::BTreeMap<String, u32>,
         members: Vec<assignor::Member>,
     }
-    let Input { assignor, topics, members } = parse(json)?;
+    let Input { client, assignor, topics, members } = parse(json)?;
+    let assignor = assignor.unwrap_or(client.default_assignors()[0]);
     let request = Request { topics, members };
     let started = host::now();
-    let assignment = assignor::assign(assignor, &request).map_err(|error| error.text())?;
+    let assignment = assignor::assign_as(client, assignor, &request).map_err(|error| error.text())?;
     host::measure("partitionLab.assign", started, host::now());
     Ok(json::write(&assignment.by_member()))
 }

@@ -69,6 +69,8 @@ fn no_message_is_missing_in_either_language() {
         ("lens", Lens::NAMES),
         ("welcome", Lens::NAMES),
         ("colour", Colouring::NAMES),
+        ("departure", reasons::Departure::NAMES),
+        ("habits", &kafka::ConsumerClient::NAMES[1..]),
         ("style", reasons::Style::NAMES),
         ("action", sim::Action::NAMES),
         ("order", reasons::OrderCause::NAMES),

@@ -4,6 +4,7 @@ use super::Look;
 use crate::explain::marks::{self, Badge, Chip, Colouring, Remark, Room, Tone, Trait};
 use crate::explain::picture::{self, HOP};
 use crate::explain::reasons;
+use crate::kafka::ConsumerClient;
 use crate::sim::consumer::{Consumer, Life};
 use crate::sim::coordinator::GroupState;
 use crate::sim::group::Group;
@@ -217,7 +218,10 @@ impl Painter<'_> {
         if let Some(assignor) =
             group.coordinator.assignor().filter(|_| remarks.is_empty() && group.protocol() != Protocol::Share)
         {
-            remarks.push(Tone::Muted.says(tr!("assigned-by", assignor = assignor.name())));
+            remarks.push(Tone::Muted.says(match reasons::assigning_library(group) {
+                ConsumerClient::Java => tr!("assigned-by", assignor = assignor.name()),
+                other => tr!("assigned-by-library", assignor = assignor.name(), library = other.title()),
+            }));
         }
         remarks
     }

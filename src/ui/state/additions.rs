@@ -4,9 +4,7 @@ use super::{Addition, State};
 use crate::explain::Subject;
 use crate::sim::consumer::Consumer;
 use crate::sim::group::Group;
-use crate::sim::{
-    Action, Command, ConsumerSettings, ConsumerSpec, GroupSpec, ProducerSpec, Settings, Subscription, config,
-};
+use crate::sim::{Action, Command, ConsumerSpec, GroupSpec, ProducerSpec, Subscription, config};
 
 /// The first of `prefix-1`, `prefix-2`, … that is free.
 pub fn free_name(prefix: &str, is_taken: &dyn Fn(&str) -> bool) -> String {
@@ -65,7 +63,7 @@ impl State {
     }
 
     fn move_out(&self, Consumer { name, subscription, settings, .. }: &Consumer) -> Vec<Command> {
-        let mut config = settings.changes_from(&ConsumerSettings::default());
+        let mut config = settings.chosen();
         config.retain(|setting, _| settings.protocol.takes(setting) && setting != "group.instance.id");
         let group = GroupSpec {
             kind: settings.group_type(),

@@ -94,13 +94,14 @@ final class Broker implements Proxy.Tap {
         if (header.apiKey() == ApiKeys.PRODUCE) {
             waitForDisk();
         }
-        return !heldBack && (wiretap == null || wiretap.request(header, body));
+        return !heldBack && cluster.onlooker.request(header, body) && (wiretap == null || wiretap.request(header, body));
     }
 
     /** A follower's disk delays what it has fetched from this broker. */
     @Override
     public void response(RequestHeader header, ByteBuffer frame) {
         Wiretap wiretap = cluster.wiretaps.get(header.clientId());
+        cluster.onlooker.response(header, frame);
         Matcher follower = FOLLOWER.matcher(header.clientId());
         if (wiretap != null) {
             wiretap.response(header, frame);

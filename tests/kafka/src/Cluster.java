@@ -37,6 +37,8 @@ final class Cluster implements AutoCloseable {
     final Map<String, Wiretap> wiretaps = new ConcurrentHashMap<>();
     final int controllerPort = freePort();
     final Path controllerFolder;
+    /** Sees every client's requests, and their answers. */
+    volatile Proxy.Tap onlooker = (header, body) -> true;
     volatile boolean closed;
     private final Path folder = Files.createTempDirectory("partition-lab-rig");
     private final String id = Uuid.randomUuid().toString();

@@ -4,9 +4,9 @@ use crate::analysis::{export, snippet};
 use crate::explain::status::{self, Countdown};
 use crate::explain::table::Table;
 use crate::explain::{describe, event_log, times, working};
-use crate::kafka::Serializer;
 use crate::kafka::Worded;
 use crate::kafka::partitioner::Categories;
+use crate::kafka::{ConsumerClient, Serializer};
 use crate::sim::{Note, Protocol, Time};
 use crate::ui::components::{CodeBlock, DataTable, Scroller, WaitButton, hint};
 use crate::ui::state::{State, use_select, use_select_with};
@@ -47,6 +47,13 @@ fn programs(state: &State) -> Result<Vec<(&'static str, String)>, Text> {
     Ok(vec![("Send.java", snippet::java_send(&send, settings)), ("send.py", snippet::python_send(&send, settings))])
 }
 
+/// The selected consumer's library, unless that is Java's.
+fn other_library(state: &State) -> Option<&'static str> {
+    let (group, id) = state.staging.selection?.consumer()?;
+    let client = state.sim().groups[group].consumers[id].settings.client;
+    (client != ConsumerClient::Java).then(|| client.title())
+}
+
 /// The partitioner that those programs call.
 fn table_code(state: &State) -> Option<(Categories, Serializer)> {
     let is_of_consumer = state.staging.selection.is_some_and(|subject| subject.consumer().is_some());
@@ -56,7 +63,7 @@ fn table_code(state: &State) -> Option<(Categories, Serializer)> {
 
 #[component]
 pub fn CodeView() -> Html {
-    let (programs, table) = (use_select(programs), use_select(table_code));
+    let (programs, table, library) = (use_select(programs), use_select(table_code), use_select(other_library));
     let partitioners = use_memo(table, |table| {
         let codes = |(table, serializer): &(Categories, Serializer)| {
             [
@@ -68,7 +75,12 @@ pub fn CodeView() -> Html {
     });
     let block = |(title, code): &(&'static str, String)| html! { <CodeBlock title={*title} code={code.clone()} /> };
     match &*programs {
-        Ok(programs) => html! { <div class="pair">{ for partitioners.iter().chain(programs).map(block) }</div> },
+        Ok(programs) => html! {
+            <div class="captioned">
+                { for library.map(|library| hint(tr!("code-is-java", library))) }
+                <div class="pair">{ for partitioners.iter().chain(programs).map(block) }</div>
+            </div>
+        },
         Err(why) => hint(why.clone()),
     }
 }
