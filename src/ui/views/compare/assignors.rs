@@ -107,7 +107,7 @@ fn Table(TableProps { findings }: &TableProps) -> Html {
                 </table>
             </Scroller>
             if experiment.change.is_some() { { hint(tr!("moved-legend")) } }
-            if scale.is_of_load { { hint(tr!("load-legend")) } }
+            if scale.is_of_load { { hint(tr!("compare-load-legend")) } }
             { for verdicts::missing_rates(group).map(hint) }
             { hint(tr!("chance-legend")) }
             <Fold summary={tr!("assignors-explained")}>
