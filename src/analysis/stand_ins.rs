@@ -69,3 +69,18 @@ impl KeyCounts {
         Ok(weights)
     }
 }
+
+/// For each partition, a key that the Java client sends there.
+pub(super) fn key_per_partition(prefix: &str, partitions: usize) -> Vec<String> {
+    let (mut keys, mut missing) = (vec![String::new(); partitions], partitions);
+    let mut candidates = (0..).map(|number| format!("{prefix}-{number}"));
+    while missing > 0
+        && let Some(key) = candidates.next()
+    {
+        let place = &mut keys[Client::Java.partition(key.as_bytes(), partitions as u32).unwrap_or(0) as usize];
+        if place.is_empty() {
+            (*place, missing) = (key, missing - 1);
+        }
+    }
+    keys
+}

@@ -3,9 +3,9 @@
 use partition_lab::analysis::compare::assignors::{Assignors, Layout};
 use partition_lab::analysis::compare::protocols::{Application, Cost, Deploy, Protocols, Stop};
 use partition_lab::analysis::compare::{Change, Comparison, Experiment, Group, Lines, Trials};
-use partition_lab::kafka::Random;
 use partition_lab::kafka::assignor::Assignor;
 use partition_lab::kafka::pattern::matches;
+use partition_lab::kafka::{ConsumerClient, Random};
 use partition_lab::scenario::{Address, Run, Scenario, Timed, link};
 use partition_lab::sim::consumer::ConsumerError;
 use partition_lab::sim::{Action, Command, KeySource, Sim, Time, Traffic};
@@ -115,6 +115,19 @@ fn a_protocols_column_is_what_its_run_costs() {
             let later = opened(&experiment.scenario(column.variant), end + Time::seconds(60));
             assert_eq!(assignments(&later), assignments(&sim), "{experiment:?} had not settled");
         }
+    }
+}
+
+#[test]
+fn a_library_is_compared_in_what_it_offers_and_as_it_assigns() {
+    let mut comparison = Comparison::default();
+    comparison.set_group(read("invoices 4\nrefunds 4", "a: invoices\nb: refunds").unwrap());
+    for (&client, columns) in ConsumerClient::ALL.iter().zip([(7, 4), (6, 4), (1, 1), (4, 3), (4, 3), (7, 4), (2, 1)]) {
+        comparison.set_client(client);
+        let layouts = Trials::new(comparison.assignors(), matches).finish();
+        assert_eq!((layouts.len(), costs(&comparison.protocols()).len()), columns, "{client}");
+        assert_eq!(layouts[0].finding.as_ref().unwrap().unread, if client == ConsumerClient::Kafkajs { 6 } else { 0 });
+        assert_eq!(Comparison::from_json(&comparison.to_json()).unwrap().group.client, client);
     }
 }
 

@@ -85,7 +85,7 @@ impl Experiment for Assignors {
     type Observer = Before;
 
     fn variants(&self) -> Vec<Assignor> {
-        Assignor::ALL.to_vec()
+        Assignor::ALL.iter().copied().filter(|&assignor| self.group.client.has(assignor)).collect()
     }
 
     fn scenario(&self, assignor: Assignor) -> Scenario {

@@ -1,7 +1,7 @@
 //! The topics and members that are compared, and the changes that can happen to them.
 
 use crate::analysis::Skew;
-use crate::kafka::{Worded, names};
+use crate::kafka::{ConsumerClient, Worded, names};
 use crate::sim::consumer::Consumer;
 use crate::sim::{self, Limit, Refusal, Sim};
 use crate::words::{Text, tr};
@@ -13,6 +13,8 @@ use std::collections::BTreeSet;
 pub struct Group {
     pub topics: Vec<Topic>,
     pub members: Vec<Member>,
+    #[serde(default)]
+    pub client: ConsumerClient,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -102,18 +104,19 @@ impl Group {
     pub(super) fn running(sim: &Sim, group: Option<&sim::group::Group>) -> Self {
         let topics: Vec<Topic> = sim.world.cluster.live_topics().map(|(id, _)| Topic::running(sim, id)).collect();
         let consumers = group.into_iter().flat_map(|group| &group.consumers);
+        let client = consumers.clone().find(|consumer| consumer.is_alive()).map(|first| first.settings.client);
         let mut members: Vec<Member> = consumers.filter_map(|consumer| Member::running(consumer, &topics)).collect();
         // While two processes have one instance id, only one of them is a member.
         let mut instances = BTreeSet::new();
         members.retain(|member| member.instance.clone().is_none_or(|instance| instances.insert(instance)));
-        Self { topics, members }
+        Self { topics, members, client: client.unwrap_or_default() }
     }
 
     /// More members than any one topic has partitions.
     pub fn wide() -> Self {
         let topic = |number| Topic { name: format!("topic-{number}"), partitions: 10, rates: Vec::new() };
         let member = |number| Member { name: format!("consumer-{number:02}"), ..Member::default() };
-        Self { topics: (1..=8).map(topic).collect(), members: (1..=30).map(member).collect() }
+        Self { topics: (1..=8).map(topic).collect(), members: (1..=30).map(member).collect(), ..Self::default() }
     }
 
     pub fn is_empty(&self) -> bool {

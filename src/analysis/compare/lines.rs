@@ -24,7 +24,7 @@ impl Lines {
     pub fn read(&self) -> Result<Group, Text> {
         let topic = |line| read_topic(line).ok_or_else(|| tr!("compare-bad-topic", text = shortened(line)));
         let topics = filled(&self.topics).map(topic).collect::<Result<_, _>>()?;
-        let group = Group { topics, members: filled(&self.members).map(read_member).collect() };
+        let group = Group { topics, members: filled(&self.members).map(read_member).collect(), ..Group::default() };
         group.check().map(|()| group)
     }
 }

@@ -12,7 +12,7 @@ pub use group::{Change, Group, Member, Topic};
 pub use lines::Lines;
 pub use trials::{Column, Experiment, Observer, Trials};
 
-use crate::kafka::{Serializer, Worded, choices};
+use crate::kafka::{ConsumerClient, Serializer, Worded, choices};
 use crate::scenario::{read_versioned, to_json};
 use crate::sim::{self, Sim};
 use crate::words::Text;
@@ -84,10 +84,20 @@ impl Comparison {
         self.group = group.into();
     }
 
+    /// What the library lacks gives way to its default.
+    pub fn set_client(&mut self, client: ConsumerClient) {
+        Rc::make_mut(&mut self.group).client = client;
+        if !client.has(self.application.assignor) {
+            self.application.assignor = client.default_assignors()[0];
+        }
+        self.application.is_static &= client.has_static_members();
+    }
+
     /// Takes the topics, the members and their settings from a run.
     pub fn copy_from(&mut self, sim: &Sim, group: Option<&sim::group::Group>) {
         self.set_group(Group::running(sim, group));
         self.application = group.map(Application::running).unwrap_or_default();
+        self.set_client(self.group.client);
     }
 
     pub fn assignors(&self) -> Assignors {

@@ -3,7 +3,7 @@
 use super::script::{self, CHANGE_AT, SETTLE};
 use super::{Change, Experiment, Group, Observer};
 use crate::kafka::assignor::Assignor;
-use crate::kafka::{choices, names};
+use crate::kafka::{ConsumerClient, choices, names};
 use crate::scenario::{Scenario, Timed};
 use crate::sim::consumer::{ConsumerError, Life};
 use crate::sim::progress::Tally;
@@ -43,12 +43,10 @@ impl Rebalancing {
         }
     }
 
-    fn sticky_assignor(self) -> Assignor {
-        match self {
-            Self::Eager => Assignor::Sticky,
-            Self::Cooperative => Assignor::CooperativeSticky,
-            Self::Kip848 => Assignor::Uniform,
-        }
+    /// The library's assignor for this protocol: a sticky one, if it has that.
+    fn assignor_of(self, client: ConsumerClient) -> Option<Assignor> {
+        let preferred = [Assignor::Sticky, Assignor::CooperativeSticky, Assignor::Uniform, Assignor::Range];
+        preferred.into_iter().find(|&assignor| Self::of(assignor) == Some(self) && client.has(assignor))
     }
 }
 
@@ -198,10 +196,11 @@ impl Experiment for Protocols {
 
     /// The user's own, the other protocols, and for a deploy the user's own with static membership the other way.
     fn variants(&self) -> Vec<Application> {
-        let own = self.application;
+        let (own, client) = (self.application, self.group.client);
         let others = Rebalancing::ALL.iter().filter(|&&protocol| Some(protocol) != Rebalancing::of(own.assignor));
-        let others = others.map(|protocol| Application { assignor: protocol.sticky_assignor(), ..own });
-        let flipped = self.change.is_none().then_some(Application { is_static: !own.is_static, ..own });
+        let others = others.filter_map(|protocol| Some(Application { assignor: protocol.assignor_of(client)?, ..own }));
+        let flipped = (self.change.is_none() && client.has_static_members())
+            .then_some(Application { is_static: !own.is_static, ..own });
         std::iter::once(own).chain(others).chain(flipped).collect()
     }
 

@@ -1,7 +1,8 @@
 //! The parts that every column's scenario is made of.
 
 use super::group::{Change, Group, Member, Topic};
-use crate::kafka::Client;
+use crate::analysis::stand_ins::key_per_partition;
+use crate::kafka::ConsumerClient;
 use crate::kafka::assignor::Assignor;
 use crate::scenario::{Scenario, Timed};
 use crate::sim::{
@@ -14,19 +15,22 @@ pub const CHANGE_AT: Time = Time::seconds(5);
 /// Four heartbeats of the slowest protocol, which hands a partition over in two.
 pub const SETTLE: Time = Time::seconds(20);
 
-/// How long the coordinator waits for a member that has not said goodbye. It is the same under every protocol.
+/// How long the coordinator waits for a member that has not said goodbye. No library or protocol waits longer.
 pub fn session_timeout() -> Time {
     Time::ms(ConsumerSettings::default().session_ms)
 }
 
 /// The group at work under an assignor, with nothing happening to it.
 pub fn steady(group: &Group, assignor: Assignor) -> Scenario {
-    let settings = match assignor {
+    let mut settings = match assignor {
         Assignor::Uniform => config(&[("group.protocol", "consumer")]),
         Assignor::ServerRange => config(&[("group.protocol", "consumer"), ("group.remote.assignor", "range")]),
         Assignor::Share => Config::new(),
         _ => config(&[("partition.assignment.strategy", assignor.name())]),
     };
+    if group.client != ConsumerClient::Java {
+        settings.extend(config(&[("client", group.client.name())]));
+    }
     let kind = if assignor == Assignor::Share { GroupType::Share } else { GroupType::Consumer };
     let subscription = Some(Subscription::Topics(group.topics.iter().map(|topic| topic.name.clone()).collect()));
     let consumers = group.members.iter().map(|member| consumer(member, kind)).collect();
@@ -66,7 +70,7 @@ fn consumer(member: &Member, kind: GroupType) -> ConsumerSpec {
 /// One key for each partition, so that each gets the rate that was asked for.
 fn traffic(topics: &[Topic], place: usize) -> Option<Traffic> {
     let topic = topics.get(place).filter(|topic| topic.rate() > 0)?;
-    let mut keys = key_per_partition(topic.partitions);
+    let mut keys = key_per_partition("key", topic.partitions as usize);
     let weight = |rate: &f64| (rate * 1e6).round() as u64;
     let keys = match &topic.rates[..] {
         [_] => {
@@ -77,18 +81,4 @@ fn traffic(topics: &[Topic], place: usize) -> Option<Traffic> {
         rates => KeySource::Weighted(keys.into_iter().map(Some).zip(rates.iter().map(weight)).collect()),
     };
     Some(Traffic { topic: topic.name.clone(), rate: topic.rate(), value_bytes: 100, keys })
-}
-
-fn key_per_partition(partitions: u32) -> Vec<String> {
-    let (mut keys, mut missing) = (vec![String::new(); partitions as usize], partitions);
-    let mut candidates = (0..).map(|number| format!("key-{number}"));
-    while missing > 0
-        && let Some(key) = candidates.next()
-    {
-        let place = &mut keys[Client::Java.partition(key.as_bytes(), partitions).unwrap_or(0) as usize];
-        if place.is_empty() {
-            (*place, missing) = (key, missing - 1);
-        }
-    }
-    keys
 }

@@ -3,7 +3,7 @@
 use super::Remedy;
 use super::case::{Case, Partition};
 use super::remedies::hot_rates;
-use crate::kafka::Client;
+use crate::analysis::stand_ins::key_per_partition;
 use crate::kafka::assignor::{Assignor, Member};
 use crate::kafka::names::check_label;
 use crate::scenario::{Scenario, Timed};
@@ -30,17 +30,7 @@ pub fn fits(case: &Case, remedy: Remedy) -> bool {
 
 /// A key for each partition of a topic twice as large, so that doubling moves half of a partition's keys.
 fn keys(prefix: &str, partitions: usize) -> Vec<String> {
-    let (mut keys, mut missing) = (vec![String::new(); 2 * partitions], 2 * partitions);
-    for key in (1..).map(|number| format!("{prefix}-{number}")) {
-        let place = &mut keys[Client::Java.partition(key.as_bytes(), 2 * partitions as u32).unwrap_or(0) as usize];
-        if place.is_empty() {
-            (*place, missing) = (key, missing - 1);
-        }
-        if missing == 0 {
-            break;
-        }
-    }
-    keys
+    key_per_partition(prefix, 2 * partitions)
 }
 
 fn weighted(keys: impl Iterator<Item = (String, f64)>) -> KeySource {

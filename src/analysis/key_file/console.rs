@@ -151,7 +151,8 @@ impl<'a> Console<'a> {
             if self.value == Value::Open && text.starts_with(['}', ']']) {
                 self.value = Value::Text;
             }
-            sink.skipped(line, Skip::Rest, text); return Ok(());
+            sink.skipped(line, Skip::Rest, text);
+            return Ok(());
         }
         let key_column = layout.key.unwrap_or(0);
         let from_key = (0..key_column).try_fold(text, |rest, _| Some(split(rest, separator)?.1)).unwrap_or_default();

@@ -174,7 +174,8 @@ impl<'a> Rows<'a> {
         let line = self.line;
         if let Some(at) = chatter::interruption(text).filter(|_| self.has_chatter) {
             self.partial = text[..at].into();
-            sink.skipped(line, Skip::Notice, &text[at..]); return Ok(());
+            sink.skipped(line, Skip::Notice, &text[at..]);
+            return Ok(());
         }
         if let Some(why) = self.reason_to_skip(text, sink) {
             sink.skipped(line, why, text);
@@ -188,7 +189,10 @@ impl<'a> Rows<'a> {
             }
             Splitter::Labelled => match labelled_key(text) {
                 Some(key) => sink.row(line, Cells::Whole(key)),
-                None => { sink.skipped(line, Skip::Rest, text); Ok(()) }
+                None => {
+                    sink.skipped(line, Skip::Rest, text);
+                    Ok(())
+                }
             },
             Splitter::Table(table) => table.take_line(line, text, sink),
             Splitter::Console(console) => console.take_line(line, text, sink),

@@ -86,10 +86,12 @@ impl Sql {
     pub fn take_line(&mut self, line: u64, text: &str, sink: &mut impl Sink) -> Result<(), KeysError> {
         if is_rule(text) && (self.rules_left > 0 || !text.starts_with('|')) {
             self.rules_left -= 1;
-            sink.skipped(line, Skip::Rule, text); return Ok(());
+            sink.skipped(line, Skip::Rule, text);
+            return Ok(());
         }
         if self.is_framed && !text.starts_with(BARS) {
-            sink.skipped(line, Skip::Rest, text); return Ok(());
+            sink.skipped(line, Skip::Rest, text);
+            return Ok(());
         }
         // sqlite rules off every row once it has wrapped a cell, and a wrapped key cannot be told from two.
         if self.rules_left < 0 {
@@ -98,7 +100,8 @@ impl Sql {
         if let Some(headings) = self.headings.as_mut().filter(|_| self.rules_left == 1)
             && std::mem::replace(headings, 1) > 0
         {
-            sink.skipped(line, Skip::Heading, text); return Ok(());
+            sink.skipped(line, Skip::Heading, text);
+            return Ok(());
         }
         let cells = self.cut(text);
         let is_last = |index: usize| index + 1 == cells.len();
@@ -106,7 +109,8 @@ impl Sql {
         let is_cut =
             |index: usize| is_psql && cells[index].ends_with('+') && (!is_last(index) || text.width() == self.width);
         if std::mem::replace(&mut self.goes_on, (0..cells.len()).any(is_cut)) {
-            sink.skipped(line, Skip::Rest, text); return Ok(());
+            sink.skipped(line, Skip::Rest, text);
+            return Ok(());
         }
         let content = |index: usize| (!is_cut(index)).then(|| unpadded(cells[index]));
         sink.row(line, Cells::List(&(0..cells.len()).map(content).collect::<Vec<_>>()))

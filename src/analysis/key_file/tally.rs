@@ -93,7 +93,8 @@ impl Sink for Tally<'_> {
         let layout = self.layout;
         if std::mem::take(&mut self.awaits_heading) {
             self.heading = cells.texts();
-            self.skipped(line, Skip::Heading, &self.heading.join(" ")); return Ok(());
+            self.skipped(line, Skip::Heading, &self.heading.join(" "));
+            return Ok(());
         }
         let cell = |column: usize| match cells.get(column) {
             Some(Cell::Text(text)) => Ok(Some(text)),
@@ -108,7 +109,8 @@ impl Sink for Tally<'_> {
             && key == self.heading.get(layout.key.unwrap_or(0)).map(String::as_str)
             && cells.texts() == self.heading
         {
-            self.skipped(line, Skip::Heading, ""); return Ok(());
+            self.skipped(line, Skip::Heading, "");
+            return Ok(());
         }
         let unquoted = key.map(|key| self.unquoted(line, key)).transpose()?.flatten();
         let key = unquoted.as_deref().or(key);

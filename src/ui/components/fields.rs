@@ -1,6 +1,7 @@
 //! Form controls. Each shows its `value`, and tells of a change without making it.
 
 use super::use_attention;
+use crate::kafka::ConsumerClient;
 use crate::words::{self, Text, tr};
 use web_sys::{HtmlInputElement, HtmlSelectElement};
 use yew::prelude::*;
@@ -118,6 +119,10 @@ impl Options {
     /// Shown as the messages `FAMILY-value`.
     pub fn named(family: &str, values: &[&str]) -> Self {
         values.iter().map(|&value| (value.into(), words::named(family, value))).collect()
+    }
+
+    pub fn libraries() -> Self {
+        ConsumerClient::ALL.iter().map(|client| (client.name().into(), client.title().into())).collect()
     }
 }
 

@@ -18,9 +18,9 @@ pub fn GroupForm(GroupFormProps { comparison }: &GroupFormProps) -> Html {
     let in_force = use_memo(comparison.group.clone(), |group| Lines::of(group));
     let lines = use_edit("compare group".into(), in_force);
     let discard = lines.discard().unwrap_or_default();
-    let adopt = comparison.change(move |comparison, group| {
+    let adopt = comparison.change(move |comparison, group: Group| {
         discard.emit(());
-        comparison.set_group(group);
+        comparison.set_group(Group { client: comparison.group.client, ..group });
     });
     let discard = lines.discard().unwrap_or_default();
     let copy_playground = comparison.change(move |comparison, _| {

@@ -63,7 +63,7 @@ fn Costs(CostsProps { findings }: &CostsProps) -> Html {
             </div>
             { details(&found) }
             { for verdicts::missing_rates(&experiment.group).map(hint) }
-            { hint(tr!("cost-assumptions")) }
+            { hint(tr!("cost-assumptions", library = experiment.group.client.title())) }
             <Fold summary={tr!("protocols-explained")}>
                 { for Rebalancing::NAMES.iter().map(|name| html! { <p>{ words::named("protocol", name) }</p> }) }
                 <p>{ tr!("static-explained") }</p>

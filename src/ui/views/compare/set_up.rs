@@ -25,6 +25,12 @@ pub fn GroupComparison(GroupComparisonProps { comparison }: &GroupComparisonProp
         <div class="split comparison">
             <div class="stack set-up">
                 <Form class="stack panel">
+                    <Select
+                        label={tr!("client")}
+                        options={Options::libraries()}
+                        value={group.client.name()}
+                        onchange={comparison.change(|all, name: String| all.set_client(name.parse().unwrap_or_default()))}
+                    />
                     if of_protocols {
                         { change_field(tr!("change-restart"), group, &comparison.part(|all| &mut all.protocols_change)) }
                         if comparison.protocols_change.is_none() { { deploy_fields(comparison, &dispatch) } }
@@ -89,7 +95,9 @@ fn deploy_fields(comparison: &Part<Comparison>, dispatch: &Dispatch) -> Html {
 
 fn application_fields(comparison: &Part<Comparison>, dispatch: &Dispatch) -> Html {
     let own = comparison.part(|all| &mut all.application);
-    let assignors = Assignor::ALL.iter().filter(|&&assignor| Rebalancing::of(assignor).is_some());
+    let client = comparison.group.client;
+    let assignors =
+        Assignor::ALL.iter().filter(|&&assignor| Rebalancing::of(assignor).is_some() && client.has(assignor));
     let names: Vec<&str> = assignors.map(|assignor| assignor.name()).collect();
     html! {
         <>
@@ -102,11 +110,13 @@ fn application_fields(comparison: &Part<Comparison>, dispatch: &Dispatch) -> Htm
                 />
                 { number_field(tr!("compare-processing"), own.part(|own| &mut own.processing_ms), dispatch) }
             </div>
-            <Checkbox
-                label={tr!("compare-static")}
-                checked={own.is_static}
-                onchange={own.change(|own, is_static| own.is_static = is_static)}
-            />
+            if client.has_static_members() {
+                <Checkbox
+                    label={tr!("compare-static")}
+                    checked={own.is_static}
+                    onchange={own.change(|own, is_static| own.is_static = is_static)}
+                />
+            }
         </>
     }
 }

@@ -60,7 +60,6 @@ pub fn GroupForm(GroupFormProps { name, protocol, settings, consumers, replaceme
     let value_of = |name: &str| settings.iter().find(|setting| setting.name == name)?.value.clone();
     // Where its consumers differ, everything is on offer, and what one of them lacks is refused.
     let client: ConsumerClient = value_of(CLIENT).and_then(|name| name.parse().ok()).unwrap_or_default();
-    let clients = ConsumerClient::ALL.iter().map(|client| (client.name().to_owned(), client.title().into())).collect();
     let choice = |label: Text, setting: &'static str, options: Options| {
         let value = value_of(setting).unwrap_or_default();
         let onchange = onchange.reform(move |value: String| config(&[(setting, &value)]));
@@ -83,7 +82,7 @@ pub fn GroupForm(GroupFormProps { name, protocol, settings, consumers, replaceme
         Command::ReplaceGroup { group: name.clone(), name: new_name.clone(), kind: *kind, config: Config::new() };
     html! {
         <>
-            <div class={EXTRA}>{ choice(tr!("client"), CLIENT, clients) }</div>
+            <div class={EXTRA}>{ choice(tr!("client"), CLIENT, Options::libraries()) }</div>
             if *protocol != Protocol::Share && client.has_newer_protocols() {
                 <div class={EXTRA}>{ choice(tr!("protocol"), PROTOCOL, Options::named("kind", Protocol::VALUES)) }</div>
             }
