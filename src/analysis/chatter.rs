@@ -1,6 +1,7 @@
 //! What a terminal shows around a tool's output: prompts, notices, log lines and footers.
 
 use regex_lite::Regex;
+use std::borrow::Cow;
 use std::sync::LazyLock;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -35,7 +36,7 @@ static NOTICE: LazyLock<Regex> = LazyLock::new(|| {
         r"Using the ConsoleConsumer with old consumer",
         r"% (?:Reached end of topic|Auto-selecting|Waiting for group|Group \S+ rebalanced|ERROR:)",
         r"SLF4J[:(]|log4j:|Picked up _?JAVA_|OpenJDK .* warning:|mysql: \[Warning\]",
-        r"Default(?:ed|ing) container |command terminated with exit code",
+        r"Default(?:ed|ing) container |command terminated with exit code|pod \S+ deleted",
         r"nohup: |Unable to use a TTY|Time: [\d.]+ ms|Timing is on|==> .* <==$",
         r"(?:\^C|\(END\)|--More--|```\w*) *$",
     ])
@@ -112,6 +113,13 @@ pub fn interruption(line: &str) -> Option<usize> {
     may_end_notice.then(|| line.rfind("% Reached end of topic "))?.filter(|&at| !line[at..].contains('\t'))
 }
 
+static COLOUR: LazyLock<Regex> = LazyLock::new(|| Regex::new(r"\x1b\[[\d;]*[mK]").expect("the pattern is a constant"));
+
+/// Without what `grep --color=always` adds.
+pub fn uncoloured(text: &str) -> Cow<'_, str> {
+    if text.contains('\x1b') { COLOUR.replace_all(text, "") } else { text.into() }
+}
+
 /// The start of a line, for a message.
 pub fn excerpt(text: &str) -> String {
     let shown = text.chars().take(60).map(|character| if character.is_control() { ' ' } else { character });
@@ -121,12 +129,33 @@ pub fn excerpt(text: &str) -> String {
 /// A cheap test that spares millions of records the patterns.
 #[inline]
 fn is_suspect(line: &str) -> bool {
-    const BEGINNINGS: [&str; 11] =
-        ["[", "(", "Processed ", "Option ", "The consumer ", "PS ", "mysql>", "==> ", "➜ ", "Time: ", "Unable "];
+    const BEGINNINGS: &[&str] = &[
+        "[",
+        "(",
+        "Processed ",
+        "Option ",
+        "The consumer ",
+        "PS ",
+        "mysql>",
+        "==> ",
+        "➜ ",
+        "❯ ",
+        "Time: ",
+        "Unable ",
+        "pod ",
+        "command ",
+        "SLF4J",
+        "Picked up ",
+        "Default",
+        "OpenJDK ",
+    ];
     let bytes = line.as_bytes();
     let is_sentence = || memchr::memchr2(b'\t', b' ', bytes).is_some_and(|at| bytes[at] == b' ');
-    let has_sign =
-        || line.ends_with(" sec)") || line.ends_with(" selected.") || line.contains("$ ") || line.contains("# ");
+    let has_sign = || {
+        line.ends_with(" sec)")
+            || line.ends_with(" selected.")
+            || ["$ ", "# ", "% ", ":\\"].iter().any(|sign| line.contains(sign))
+    };
     matches!(bytes, [.., b'$' | b'#' | b'%' | b'>'] | [b'%' | b'^' | b'`', ..] | b"(END)" | b"--More--")
         || is_sentence() && (BEGINNINGS.iter().any(|beginning| line.starts_with(beginning)) || has_sign())
 }

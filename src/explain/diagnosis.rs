@@ -57,6 +57,15 @@ pub fn busiest(diagnosis: &Diagnosis, most: usize) -> Vec<(String, &Member)> {
     members.into_iter().map(|(index, member)| (Badge::numbered(index as u16).letter, member)).collect()
 }
 
+/// The findings, and then who the members in them are.
+pub fn sentences(diagnosis: &Diagnosis) -> Vec<Text> {
+    let named = busiest(diagnosis, usize::MAX)
+        .into_iter()
+        .filter(|(letter, _)| diagnosis.findings.iter().any(|finding| finding.member() == Some(letter)));
+    let who = named.map(|(member, own)| tr!("member-is", member, id = own.id));
+    diagnosis.findings.iter().map(Worded::text).chain(who).collect()
+}
+
 /// Pasted names stay text, also in a table, and mention nobody.
 fn escaped(text: &str) -> String {
     let escape = |character: char| match character {
@@ -90,8 +99,7 @@ pub fn markdown(diagnosis: &Diagnosis) -> String {
     let list =
         |texts: Vec<Text>| texts.iter().map(|text| format!("- {}\n", escaped(&text.plain()))).collect::<String>();
     let title = tr!("ticket-title", group = diagnosis.group).plain();
-    let mut report =
-        format!("## {}\n\n{}", escaped(title.trim()), list(diagnosis.findings.iter().map(Worded::text).collect()));
+    let mut report = format!("## {}\n\n{}", escaped(title.trim()), list(sentences(diagnosis)));
     if !diagnosis.remedies.is_empty() {
         let row = |Advice { what, load, time, cost }| vec![what.plain(), load, time.plain(), cost.plain()];
         report += &table(&["cure", "busiest", "cleared", "cost"], diagnosis.remedies.iter().map(Advice::of).map(row));

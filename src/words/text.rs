@@ -43,9 +43,9 @@ impl Text {
         format!("{CODE}{code}{CODE}").into()
     }
 
-    /// This text, a space, and another.
+    /// This text and another, with a space unless Chinese punctuation brings its own.
     pub fn then(&self, next: &Self) -> Self {
-        format!("{} {}", self.0, next.0).into()
+        format!("{}{}{}", self.0, if self.0.ends_with(['。', '：']) { "" } else { " " }, next.0).into()
     }
 
     pub(super) fn marked(&self) -> &str {

@@ -1401,9 +1401,9 @@ ticket-title = Consumer group { $group }
 group-members = Members, by letter
 grid-legend = Letters are owners. One scale for all topics.
 cell-title = { $partition }: lag { $lag }, owner { $letter }
-more-calm-partitions = and { $count } more with less lag
-more-calm-topics = And { $count } more topics with less lag.
-more-calm-members = And { $count } more members with less lag.
+more-calm-partitions = and { $count } more, with no more lag
+more-calm-topics = And { $count } more topics, with no more lag.
+more-calm-members = And { $count } more members, with no more lag.
 rates-title = Records a second, by member
 lag-title = Lag by member
 capacity-line = Dashed: one can finish { $rate }
@@ -1414,7 +1414,7 @@ finding-no-members = The group has no members, so nothing is being read{ $count 
        *[other] , and { $count } records wait
     }. Consumers that use `assign()` do not show as members.
 finding-stopped = Member { $member } committed nothing between the two pastes, while { $count } records wait. It is stuck, or has stopped committing, and no assignor cures that.
-finding-slow = Member { $member } is slower than the rest: it has a backlog, yet finishes { $finishing } records a second where others finish { $usual }. Look at that instance, or its records, first.
+finding-slow = Member { $member } is slow: it has a backlog, yet finishes { $finishing } records a second where the fastest finish { $usual }. Look at that instance, or its records, first.
 finding-overloaded = Member { $member } receives { $arriving } records a second and finishes { $finishing }, so it never catches up{ $others ->
         [0] {""}
         [1] . Nor does 1 other
@@ -1434,7 +1434,11 @@ finding-unowned = { $partitions } { $partitions ->
        *[other] them
     }.
 finding-on-partition = { $percent }% of the lag is on one partition, { $partition }: { $count } records.
-finding-on-member = { $percent }% of the lag is on one member, { $member }, in { $partitions } of its partitions.
+finding-on-member = { $percent }% of the lag is on one member, { $member }.
+finding-frozen = Nothing was committed on { $partition }, where { $count } records wait, although member { $member } committed elsewhere. Either a record blocks it, which no remedy here cures, or the member is so far behind that its turn has not come.
+member-is = { $member } is { $id }.
+no-remedy-clears = None of these clears the lag. The members must get faster, or receive less.
+watching = Your group, with invented keys. At 00:05: { $what }.
 finding-on-broker = { $percent }% of the lag is on partitions that broker { $broker } leads, across several members. Look at that broker.
 finding-scattered = The lag, { $count } { $count ->
         [1] record
@@ -1491,7 +1495,7 @@ about-minutes = { $count } min
 about-hours = { $count } h
 about-days = { $count } days
 cost-none = Nothing.
-cost-restart = A restart. No key moves.
+cost-restart = One full restart, or two rolling ones. No key moves.
 cost-no-keys = No key moves.
 cost-moves = { $count } { $count ->
         [1] partition changes
@@ -1501,12 +1505,14 @@ cost-keys = Half the keys move, and lose their order once. It cannot be undone.
 cost-order = The hot keys lose their order for good.
 watch-it = Watch it
 watch-what = Watch it: { $what }
+watch-without-pace = In the Playground, members whose pace is unknown take no time over a record.
 too-large-to-watch = The Playground holds up to 32 topics, 1,024 partitions and 256 consumers, so not all of these can be watched.
 caveats = What is assumed, and what the pastes cannot tell
 caveat-no-offsets = There are no committed offsets here, so the lag is unknown. Paste `--describe --group NAME`, with no further option.
 caveat-one-paste = One paste cannot tell whether lag grows or shrinks, nor a slow member from a busy one. Describe the group again in a minute, and paste that as the second.
 caveat-no-time = To get rates and remedies, give the seconds between the two pastes as a number.
-caveat-unchanged = The two pastes are the same.
+caveat-unchanged = The two pastes are the same: one was pasted twice, or nothing was written or committed between them.
+caveat-subscriptions = Every member is taken to subscribe to every topic, although some hold no partition of one. If they do not, the remedies will not work as shown.
 caveat-reset = Some offsets rose and others fell between the pastes, as after a reset, so they give no rates.
 caveat-new-owners = Partitions changed owner between the pastes, so members' rates are unsure, and no remedy is ranked. Take two pastes of a stable group.
 caveat-unknown-lag = { $count } { $count ->
@@ -1520,7 +1526,7 @@ caveat-hidden-idle = Newer tools do not list idle members here. Add `--members` 
 caveat-no-capacity = No member was behind throughout, so the pastes do not show how much one can finish, and no remedy is ranked.
 caveat-not-whole = Some partitions or members of the group are missing here, or have no owner, so no remedy is ranked.
 caveat-pace = Each member can finish { $capacity } records a second, unless the pastes show it to be slower, and traffic stays as in these { $seconds } s. Commits trail by up to 5 s, so that pace may be off by { $percent }%, and the times by more.
-caveat-assignor = New consumers are placed by Java's { $assignor } assignor. Add `--state` to name the real one.
+caveat-assignor = New consumers are taken to be placed as by Java's { $assignor } assignor. `--state` names the real one.
 caveat-keys = A describe shows no keys. What a partition takes beyond the usual is assumed to be one hot key, and the rest to be many. Your keys can check that.
 paste-first = First paste: { $describe }
 paste-second = Second paste: { $describe }

@@ -99,7 +99,16 @@ fn a_paste_reads_the_same_however_it_was_carried() {
             ("CRLF".to_owned(), text.replace('\n', "\r\n")),
             ("byte order mark".into(), format!("\u{feff}{text}")),
             ("prompts".into(), format!("$ kafka-consumer-groups.sh --describe\n{text}\nme@host:~$ \n")),
-            ("fenced".into(), format!("Here is what we see:\n```text\n{text}```\n")),
+            (
+                "late prompts".into(),
+                format!(
+                    "{}{text}me@mac ~ % kafka-topics --list\n❯ rpk group list\nC:\\k> dir\nme@mac ~ % ",
+                    "\n".repeat(60)
+                ),
+            ),
+            ("fenced".into(), format!("Here is what we see:\n```text\n{text}```\nany ideas?")),
+            ("timed".into(), format!("{text}pod \"k\" deleted\n\nreal\t0m2.1s\nuser\t0m3.0s\n")),
+            ("coloured".into(), text.replace("ing ", "\x1b[01;31m\x1b[King\x1b[m\x1b[K ")),
             ("indented".into(), each_line(&text, |line| format!("    {line}"))),
             ("quoted".into(), each_line(&text, |line| format!("> {line}"))),
             ("single spaces".into(), each_line(&text, |line| line.split_whitespace().collect::<Vec<_>>().join(" "))),
@@ -107,7 +116,7 @@ fn a_paste_reads_the_same_however_it_was_carried() {
             ("unbreakable spaces".into(), text.replace("  ", " \u{a0}")),
         ];
         if !name.contains("topics") {
-            variants.extend([80, 100, 120, 132].map(|width| (format!("{width} columns"), wrapped(&text, width))));
+            variants.extend([60, 80, 100, 120, 132].map(|width| (format!("{width} columns"), wrapped(&text, width))));
         }
         let clean = read(&text).unwrap();
         for (variant, text) in variants {
@@ -135,6 +144,7 @@ fn what_cannot_be_read_is_refused_with_its_line() {
         refusal("\nError: Consumer group 'g' does not exist.".into()),
         DescribeError::Failed { line: 2, .. }
     ));
+    assert!(read(&format!("{HEADING}Errorlo{row}")).is_ok());
     assert_eq!(refusal("hello".into()), DescribeError::Nothing);
 }
 

@@ -65,7 +65,7 @@ fn one_paste_says_what_stands_out_and_ranks_nothing() {
 
     let billing = alone(text("incidents/billing-2.txt"));
     assert!(
-        matches!(&billing.findings[..], [Finding::OnMember { member, partitions: 3, .. }, Finding::RangeLayout { least: 4, most: 8 }] if member == "A")
+        matches!(&billing.findings[..], [Finding::OnMember { member, .. }, Finding::RangeLayout { least: 4, most: 8 }] if member == "A")
     );
     assert!(billing.remedies.is_empty() && billing.caveats.contains(&Caveat::OnePaste));
 
@@ -99,6 +99,9 @@ fn no_verdict_goes_beyond_the_evidence() {
     assert_eq!(lead(&[(0, 0, 50, 20), (1, 0, 20, 20)]), (Finding::Growing { count: 3000 }, 0));
     assert!(matches!(lead(&[(0, 5000, 50, 20), (1, 0, 50, 50)]).0, Finding::Slow { .. }));
 
+    let frozen = Finding::Frozen { partition: "orders-0".into(), member: "A".into(), count: 14_000 };
+    assert_eq!(lead(&[(0, 9000, 50, 0), (0, 10, 50, 50)]).0, frozen);
+
     let steady = twice(&[(0, 5000, 50, 20), (1, 5000, 50, 20)]);
     let caveat = |pastes: Pastes| pastes.diagnose().map(|mut found| (found.caveats.remove(0), found.remedies.len()));
     assert_eq!(caveat(Pastes { seconds: None, ..steady.clone() }), Ok((Caveat::NoTime, 0)));
@@ -111,6 +114,48 @@ fn no_verdict_goes_beyond_the_evidence() {
         caveat(Pastes { second: steady.second.replace("g orders", "h orders"), ..steady }),
         Err(PasteError::GroupMissing { group: "g".into() })
     );
+}
+
+#[test]
+fn a_member_that_keeps_up_does_not_stand_in_the_way() {
+    let unaided = |rows: &[Row]| {
+        let remedies = twice(rows).diagnose().unwrap().remedies;
+        remedies.iter().find(|outcome| outcome.remedy == Remedy::Nothing).unwrap().seconds
+    };
+    assert_eq!(unaided(&[(0, 5000, 80, 100), (1, 0, 110, 110)]), Some(150.0));
+    assert_eq!(unaided(&[(0, 5000, 10, 20), (1, 0, 50, 50)]), Some(400.0));
+    // A transaction's marker is never committed.
+    assert_eq!(unaided(&[(0, 5000, 10, 20), (1, 1, 0, 0)]), Some(400.0));
+}
+
+#[test]
+fn what_is_unknown_or_unsettled_is_no_finding() {
+    let dashed = |end| format!("{HEADING}g t 0 - {end} - app /10.0.0.1 app\n");
+    let found = Pastes { first: dashed(1000), second: dashed(7000), seconds: Some(60.0), group: None }.diagnose();
+    assert!(!found.unwrap().findings.iter().any(Finding::is_trouble));
+    let rebalancing = format!("Warning: Consumer group 'g' is rebalancing.\n{HEADING}g t 0 1 9 8 - - -\n");
+    assert_eq!(alone(rebalancing).findings, [Finding::Rebalancing]);
+    assert!(!alone(paste(&[(0, 1, 0, 0), (1, 0, 0, 0)], 0)).findings.iter().any(Finding::is_trouble));
+}
+
+#[test]
+fn a_stated_assignor_limits_the_advice() {
+    let diagnose = |assignor: &str| {
+        let mut pastes = twice(&[(0, 5000, 80, 50), (0, 5000, 80, 50), (1, 0, 5, 5), (1, 0, 5, 5)]);
+        for text in [&mut pastes.first, &mut pastes.second] {
+            *text = text.replace("orders 2", "refunds 0").replace("orders 3", "refunds 1");
+            *text += &format!(
+                "GROUP COORDINATOR (ID) ASSIGNMENT-STRATEGY STATE #MEMBERS\ng b:9092 (1) {assignor} Stable 2\n"
+            );
+        }
+        let found = pastes.diagnose().unwrap();
+        let change = found.remedies.iter().find(|outcome| matches!(outcome.remedy, Remedy::Assignor { .. }));
+        (change.map(|outcome| outcome.seconds.is_some()), found.caveats.contains(&Caveat::Subscriptions))
+    };
+    // Range gives this layout only to members with different subscriptions, which no assignor can even out.
+    assert_eq!(diagnose("range"), (Some(false), false));
+    assert_eq!(diagnose("sticky"), (Some(true), true));
+    assert_eq!([diagnose("stream").0, diagnose("uniform").0], [None, None]);
 }
 
 fn lag(sim: &Sim) -> i64 {

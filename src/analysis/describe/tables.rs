@@ -2,7 +2,7 @@
 
 use super::DescribeError;
 use super::rows::{self, Column, Row, Table};
-use crate::analysis::chatter::{Chatter, Listener, excerpt};
+use crate::analysis::chatter::{Chatter, Listener, excerpt, uncoloured};
 
 /// Takes a row, with its line and its group.
 type Visit<'v> = dyn FnMut(usize, Option<&str>, Row) -> Result<(), DescribeError> + 'v;
@@ -38,7 +38,7 @@ struct Scanner<'a, 'v> {
 
 pub fn for_each_row<'v>(text: &str, visit: &'v mut Visit<'v>) -> Result<(), DescribeError> {
     // Mail and tickets quote lines, and keep columns apart with unbreakable spaces.
-    let text = text.trim_start_matches('\u{feff}').replace('\u{a0}', " ");
+    let text = uncoloured(text).trim_start_matches('\u{feff}').replace('\u{a0}', " ");
     let lines = || text.lines().flat_map(|line| line.split('\r')).map(|line| line.trim_start_matches('>'));
     let width = lines().map(str::len).max().unwrap_or(0);
     let mut scanner = Scanner {
@@ -51,16 +51,23 @@ pub fn for_each_row<'v>(text: &str, visit: &'v mut Visit<'v>) -> Result<(), Desc
         row: None,
         first_word: None,
     };
-    let mut listener = Listener::default();
+    let (mut listener, mut follows_gap) = (Listener::default(), false);
     for (line, text) in (1..).zip(lines()) {
         match listener.hear(text) {
             Some(Chatter::Prompt) => {
                 scanner.end_table()?;
                 scanner.group = option(text, "--group").or(scanner.group);
             }
-            _ if text.starts_with("Error") => return Err(DescribeError::Failed { line, text: excerpt(text) }),
-            None if !is_filler(text) => scanner.take(line, text)?,
-            _ => {}
+            _ if text.starts_with("Error:") || text.starts_with("Error while") => {
+                return Err(DescribeError::Failed { line, text: excerpt(text) });
+            }
+            Some(_) => follows_gap = true,
+            None if is_filler(text) => follows_gap = true,
+            None if follows_gap && scanner.is_prose(text) => {}
+            None => {
+                follows_gap = false;
+                scanner.take(line, text)?;
+            }
         }
     }
     scanner.end_table()
@@ -81,6 +88,23 @@ fn is_filler(text: &str) -> bool {
 }
 
 impl<'a> Scanner<'a, '_> {
+    /// Words that stand apart under a table, such as a question, or what `time` prints.
+    fn is_prose(&self, text: &str) -> bool {
+        let is_word = |word: &str| {
+            Some(word) != self.first_word
+                && word.parse::<i64>().is_err()
+                && word.len() < 30
+                && Column::named(word).is_none()
+        };
+        let words = || text.split_whitespace();
+        self.row.is_some()
+            && words().count() > 1
+            && words().all(is_word)
+            && !text.contains("Topic:")
+            && rows::remark(text).is_none()
+            && !self.is_wrapped
+    }
+
     fn take(&mut self, line: usize, text: &'a str) -> Result<(), DescribeError> {
         if let Some((group, row)) = rows::remark(text) {
             self.end_table()?;
@@ -100,7 +124,7 @@ impl<'a> Scanner<'a, '_> {
             self.end_table()?;
             (self.table, self.is_wrapped) = (Some(Table::Topics), true);
             self.row = Some(Pending { line, parts: vec![text] });
-        } else if is_heading(text) {
+        } else if is_heading(text) || text.split_whitespace().eq(["GROUP", "CONSUMER-ID"]) {
             self.end_table()?;
             self.heading = Some(Pending { line, parts: vec![text] });
         } else {

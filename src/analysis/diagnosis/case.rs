@@ -26,9 +26,30 @@ pub struct Partition {
 }
 
 impl Partition {
+    pub fn name(&self) -> String {
+        format!("{}-{}", self.topic, self.number)
+    }
+
+    pub fn has_stopped(&self) -> bool {
+        self.finishing == 0.0 && self.earlier_lag.min(self.backlog()) > 2.0 * COMMIT_SECONDS * self.arriving + 1.0
+    }
+
     /// The tool reads the commit and the end at different moments, so its lag can be negative.
     pub fn backlog(&self) -> f64 {
         self.lag.unwrap_or(0).max(0) as f64
+    }
+}
+
+impl Member {
+    /// Twice the commit interval, since a commit also waits for the end of a poll, and a transaction's marker, which
+    /// may end each partition and is never committed.
+    pub(super) fn healthy_lag(&self) -> f64 {
+        let pace = self.arriving.unwrap_or(0.0).max(self.finishing.unwrap_or(0.0));
+        2.0 * COMMIT_SECONDS * pace + self.partitions.unwrap_or(0) as f64
+    }
+
+    pub(super) fn has_stopped(&self) -> bool {
+        self.is_behind && self.finishing == Some(0.0)
     }
 }
 
@@ -101,7 +122,7 @@ impl Case {
         let rates = match (earlier, seconds) {
             (None, _) => Rates::OnePaste,
             (Some(earlier), _) if has_risen(now, earlier) => Rates::Reset,
-            (Some(earlier), _) if earlier == now && seconds.is_none() => Rates::Unchanged,
+            (Some(earlier), _) if earlier == now => Rates::Unchanged,
             (_, Some(seconds)) if seconds > 0.0 => Rates::Known { seconds },
             _ => Rates::NoTime,
         };
@@ -140,12 +161,13 @@ impl Case {
             let topic: Rc<str> = same_topic[0].topic.as_str().into();
             for partition in same_topic {
                 let then = earlier.get(&(&*topic, partition.partition));
+                let is_known = partition.lag.is_some() && then.is_some_and(|then| then.lag.is_some());
                 let rate = |offset: fn(&describe::Partition) -> Option<i64>| match (
                     self.rates,
                     then.and_then(|then| offset(then)),
                     offset(partition),
                 ) {
-                    (Rates::Known { seconds }, Some(from), Some(to)) => (to - from) as f64 / seconds,
+                    (Rates::Known { seconds }, Some(from), Some(to)) if is_known => (to - from) as f64 / seconds,
                     _ => 0.0,
                 };
                 self.has_new_owners |= then.is_some_and(|then| then.owner != partition.owner);
@@ -170,11 +192,9 @@ impl Case {
         }
         let has_rates = matches!(self.rates, Rates::Known { .. });
         for (member, [lag, earlier_lag, arriving, finishing]) in self.members.iter_mut().zip(sums) {
-            // Twice the commit interval, since a commit also waits for the end of a poll.
-            let uncommitted = 2.0 * COMMIT_SECONDS * arriving.max(finishing);
-            member.is_behind = has_rates && lag.min(earlier_lag) > uncommitted;
             (member.lag, member.arriving, member.finishing) =
                 (lag as i64, has_rates.then_some(arriving), has_rates.then_some(finishing));
+            member.is_behind = has_rates && lag.min(earlier_lag) > member.healthy_lag();
         }
     }
 
@@ -238,20 +258,30 @@ impl Case {
             };
             self.assignors =
                 [Assignor::Range, Assignor::RoundRobin, Assignor::Sticky].into_iter().filter(gives_layout).collect();
-            if !self.assignors.is_empty() {
+            if self.stated().map_or(!self.assignors.is_empty(), |stated| self.assignors.contains(&stated)) {
                 return;
             }
         }
-        self.has_own_topics = false;
+        (self.has_own_topics, self.assignors) = (false, Vec::new());
+    }
+
+    /// The assignor that a paste names, if it is known. All sticky ones count as one.
+    pub fn stated(&self) -> Option<Assignor> {
+        match self.stated_assignor.as_deref()?.parse().ok()? {
+            Assignor::CooperativeSticky | Assignor::Uniform => Some(Assignor::Sticky),
+            stated @ (Assignor::Range | Assignor::RoundRobin | Assignor::Sticky) => Some(stated),
+            Assignor::ServerRange | Assignor::Share => None,
+        }
     }
 
     /// The one that the group is taken to use. Range is the most common default.
     pub fn assignor(&self) -> Assignor {
-        match self.stated_assignor.as_deref().and_then(|name| name.parse().ok()) {
-            Some(Assignor::CooperativeSticky | Assignor::Uniform) => Assignor::Sticky,
-            Some(stated @ (Assignor::Range | Assignor::RoundRobin | Assignor::Sticky)) => stated,
-            _ => self.assignors.first().copied().unwrap_or(Assignor::Sticky),
-        }
+        self.stated().or(self.assignors.first().copied()).unwrap_or(Assignor::Sticky)
+    }
+
+    /// Kafka Streams and Connect bring their own, and under KIP-848 the broker does.
+    pub fn may_change_assignor(&self) -> bool {
+        self.stated_assignor.as_deref().is_none_or(|name| name != Assignor::Uniform.name() && self.stated().is_some())
     }
 
     /// What the members that are behind finish, on average. Members that have stopped do not count.
@@ -278,7 +308,8 @@ impl Case {
     pub fn capacities(&self, members: usize) -> Option<Vec<f64>> {
         let usual = self.usual_capacity()?;
         let own = |index: usize| {
-            self.members.get(index).filter(|member| Self::is_slow(member, usual)).and_then(|member| member.finishing)
+            let member = self.members.get(index)?;
+            member.finishing.filter(|&pace| Self::is_slow(member, usual) || pace > usual)
         };
         Some((0..members).map(|index| own(index).unwrap_or(usual)).collect())
     }

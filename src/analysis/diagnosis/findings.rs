@@ -11,6 +11,8 @@ use std::collections::{BTreeMap, BTreeSet};
 const MOST: f64 = 0.8;
 /// A partition lags if it has this much of the largest lag.
 const NOTABLE: f64 = 0.25;
+/// Less lag than this is not said to have gathered anywhere.
+const SLIGHT: f64 = 100.0;
 
 worded! {
     /// A `member` is named by its letter, and rates are records a second.
@@ -18,6 +20,7 @@ worded! {
         Rebalancing,
         NoMembers { count: i64 },
         Stopped { member: String, count: i64 },
+        Frozen { partition: String, member: String, count: i64 },
         Slow { member: String, finishing: f64, usual: f64 },
         Overloaded { member: String, arriving: f64, finishing: f64, others: usize },
         CatchingUp { member: String, arriving: f64, finishing: f64 },
@@ -25,7 +28,7 @@ worded! {
         Growing { count: i64 },
         Unowned { partitions: usize, count: i64 },
         OnPartition { partition: String, percent: u32, count: i64 },
-        OnMember { member: String, partitions: usize, percent: u32 },
+        OnMember { member: String, percent: u32 },
         OnBroker { broker: i32, percent: u32 },
         Scattered { partitions: usize, members: usize, count: i64 },
         NoLag,
@@ -43,6 +46,20 @@ worded! {
 }
 
 impl Finding {
+    /// The letter of the member that it is about.
+    pub fn member(&self) -> Option<&str> {
+        use Finding::*;
+        match self {
+            Stopped { member, .. }
+            | Frozen { member, .. }
+            | Slow { member, .. }
+            | Overloaded { member, .. }
+            | CatchingUp { member, .. }
+            | OnMember { member, .. } => Some(member),
+            _ => None,
+        }
+    }
+
     pub fn is_trouble(&self) -> bool {
         use Finding::*;
         !matches!(
@@ -74,6 +91,7 @@ worded! {
         Pace { capacity: f64, seconds: f64, percent: u32 },
         Assignor { assignor: String },
         Keys,
+        Subscriptions,
     }
 }
 
@@ -92,13 +110,17 @@ fn total<'a>(partitions: impl Iterator<Item = &'a Partition>) -> f64 {
 pub fn of(case: &Case) -> Vec<Finding> {
     let unowned = || case.partitions.iter().filter(|partition| partition.owner.is_none());
     let (has_members, count) = (case.member_count > 0, total(unowned()) as i64);
-    let is_empty = !has_members && (!case.partitions.is_empty() || case.state.is_none() && !case.name.is_empty());
+    let is_empty = !has_members
+        && !case.is_rebalancing
+        && (!case.partitions.is_empty() || case.state.is_none() && !case.name.is_empty());
     let findings = [
         case.is_rebalancing.then_some(Finding::Rebalancing),
         is_empty.then_some(Finding::NoMembers { count }),
         replication(case).filter(|finding| matches!(finding, Finding::Leaderless { .. })),
+        frozen(case),
         pace(case),
-        (has_members && unowned().count() > 0).then(|| Finding::Unowned { partitions: unowned().count(), count }),
+        (has_members && !case.is_rebalancing && unowned().count() > 0)
+            .then(|| Finding::Unowned { partitions: unowned().count(), count }),
         idle(case),
         gathering(case).filter(|_| has_members),
         replication(case).filter(|finding| !matches!(finding, Finding::Leaderless { .. })),
@@ -113,14 +135,26 @@ pub fn of(case: &Case) -> Vec<Finding> {
     findings
 }
 
+/// A partition that waits while its owner gets on with others.
+fn frozen(case: &Case) -> Option<Finding> {
+    let gets_on = |owner: &usize| case.members[*owner].finishing > Some(0.0);
+    let frozen = case
+        .partitions
+        .iter()
+        .filter(|own| own.has_stopped())
+        .filter_map(|own| Some((own, own.owner.filter(gets_on)?)));
+    let (worst, owner) = frozen.max_by(|a, b| a.0.backlog().total_cmp(&b.0.backlog()))?;
+    Some(Finding::Frozen { partition: worst.name(), member: letter(owner), count: worst.backlog() as i64 })
+}
+
 /// From the rates, the member that is worst off.
 fn pace(case: &Case) -> Option<Finding> {
     let Rates::Known { seconds } = case.rates else { return None };
     let growth = |member: &Member| member.arriving.unwrap_or(0.0) - member.finishing.unwrap_or(0.0);
     let behind = || case.members.iter().enumerate().filter(|(_, member)| member.is_behind);
-    let stopped = behind().find(|(_, member)| member.finishing == Some(0.0));
+    let stopped = behind().find(|(_, member)| member.has_stopped());
     let Some((index, worst)) = stopped.or_else(|| behind().max_by(|a, b| growth(a.1).total_cmp(&growth(b.1)))) else {
-        let grown = |member: &&Member| growth(member) * seconds > 2.0 * COMMIT_SECONDS * member.arriving.unwrap_or(0.0);
+        let grown = |member: &&Member| growth(member) * seconds > member.healthy_lag();
         let count: f64 = case.members.iter().filter(grown).map(|member| growth(member) * seconds).sum();
         return (!case.members.is_empty()).then_some(if count > 0.0 {
             Finding::Growing { count: count as i64 }
@@ -167,22 +201,25 @@ fn gathering(case: &Case) -> Option<Finding> {
     owned()
         .filter_map(|partition| Some((leader(partition)?, partition)))
         .for_each(|(id, partition)| *by_broker.entry(id).or_default() += partition.backlog());
-    let broker = by_broker.iter().find(|&(_, &lag)| lag >= MOST * all && by_broker.len() > 1);
+    // A broker that leads most partitions has most of the lag anyway.
+    let leads_few = |id| 3 * owned().filter(|partition| leader(partition) == Some(id)).count() <= 2 * owned().count();
+    let broker = by_broker.iter().find(|&(&id, &lag)| lag >= MOST * all && owners.len() > 1 && leads_few(id));
+    let scattered = Finding::Scattered { partitions: lagging.len(), members: owners.len(), count: all as i64 };
     let own = case.members[member].lag as f64;
     Some(match broker {
         _ if all == 0.0 => Finding::NoLag,
         _ if matches!(pace(case), Some(Finding::KeepingUp)) => return None,
+        _ if all < SLIGHT => scattered,
         _ if worst.backlog() >= MOST * all && owned().count() > 1 => Finding::OnPartition {
-            partition: format!("{}-{}", worst.topic, worst.number),
+            partition: worst.name(),
             percent: percent(worst.backlog()),
             count: worst.backlog() as i64,
         },
         _ if own >= MOST * all && owned().any(|partition| partition.owner != Some(member)) => {
-            let partitions = lagging.iter().filter(|partition| partition.owner == Some(member)).count();
-            Finding::OnMember { member: letter(member), partitions, percent: percent(own) }
+            Finding::OnMember { member: letter(member), percent: percent(own) }
         }
         Some((&broker, &lag)) => Finding::OnBroker { broker, percent: percent(lag) },
-        None => Finding::Scattered { partitions: lagging.len(), members: owners.len(), count: all as i64 },
+        None => scattered,
     })
 }
 
@@ -219,6 +256,12 @@ fn layout(case: &Case) -> Option<Finding> {
     })
 }
 
+/// Whether some member holds nothing of a topic that has enough partitions for all.
+fn lacks_a_topic(case: &Case) -> bool {
+    let owners = |topic: &[Partition]| topic.iter().map(|partition| partition.owner).collect::<BTreeSet<_>>().len();
+    case.read_topics().any(|topic| owners(topic) < topic.len().min(case.members.len()))
+}
+
 pub fn caveats(case: &Case, remedies: &[Outcome]) -> Vec<Caveat> {
     let unknown = case.partitions.iter().filter(|partition| partition.lag.is_none()).count();
     if unknown == case.partitions.len() {
@@ -244,8 +287,9 @@ pub fn caveats(case: &Case, remedies: &[Outcome]) -> Vec<Caveat> {
     let caveats = [
         rates,
         (unknown > 0).then_some(Caveat::UnknownLag { count: unknown }),
-        (keeps_assignor && case.stated_assignor.is_none())
+        (keeps_assignor && case.stated().is_none())
             .then(|| Caveat::Assignor { assignor: case.assignor().name().into() }),
+        (!remedies.is_empty() && !case.has_own_topics && lacks_a_topic(case)).then_some(Caveat::Subscriptions),
         remedies.iter().any(|outcome| outcome.remedy.depends_on_keys()).then_some(Caveat::Keys),
         (!case.members.is_empty() && case.state.is_none() && idle(case).is_none()).then_some(Caveat::HiddenIdle),
     ];

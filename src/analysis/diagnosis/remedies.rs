@@ -11,6 +11,8 @@ use serde::{Deserialize, Serialize};
 const COMFORTABLE: f64 = 0.8;
 /// A partition is hot if it takes this many times what its topic's middle one does.
 const HOT: f64 = 2.0;
+/// Partitions and subscriptions, beyond which only a few sizes of the group are tried.
+const LARGE: usize = 20_000;
 
 worded! {
     #[derive(Copy)]
@@ -104,6 +106,10 @@ fn owners(case: &Case, remedy: Remedy) -> Option<HashMap<String, Vec<usize>>> {
     Some(owners)
 }
 
+fn time_to_clear(backlog: f64, spare: f64) -> f64 {
+    if spare > 0.0 { backlog / spare } else { f64::INFINITY }
+}
+
 fn outcome(case: &Case, remedy: Remedy) -> Option<Outcome> {
     let (capacities, owners) = (case.capacities(case.members.len() + remedy.added())?, owners(case, remedy)?);
     let (mut sums, mut moved) = (vec![(0.0, 0.0); capacities.len()], 0);
@@ -114,13 +120,20 @@ fn outcome(case: &Case, remedy: Remedy) -> Option<Outcome> {
             moved += usize::from(topic.get(number).is_some_and(|partition| partition.owner != Some(owner)));
         }
     }
-    let members = || sums.iter().zip(&capacities);
-    let load = members().map(|((arriving, _), capacity)| arriving / capacity).fold(0.0, f64::max);
-    let seconds = members().map(|((arriving, backlog), capacity)| backlog / (capacity - arriving)).fold(0.0, f64::max);
+    let (mut load, mut seconds) = (0.0_f64, 0.0_f64);
+    for (index, (&(arriving, backlog), capacity)) in sums.iter().zip(capacities).enumerate() {
+        // A member that keeps up, and is given no more, goes on keeping up, however near its limit it seems.
+        let keeps_up = |member: &Member| backlog <= member.healthy_lag() && Some(arriving - 1e-6) <= member.arriving;
+        if case.members.get(index).is_some_and(|member| member.lag as f64 <= member.healthy_lag() && keeps_up(member)) {
+            load = load.max((arriving / capacity).min(1.0));
+        } else {
+            (load, seconds) = (load.max(arriving / capacity), seconds.max(time_to_clear(backlog, capacity - arriving)));
+        }
+    }
     Some(Outcome {
         remedy,
         load,
-        seconds: (load < 1.0).then_some(seconds),
+        seconds: seconds.is_finite().then_some(seconds),
         moved,
         can_watch: super::watch::fits(case, remedy),
     })
@@ -129,10 +142,10 @@ fn outcome(case: &Case, remedy: Remedy) -> Option<Outcome> {
 /// The fewest new members that make it comfortable or, if none do, that come near the best there is.
 fn with_fewest(case: &Case, least: usize, remedy: fn(usize) -> Remedy) -> Option<Outcome> {
     let (members, partitions) = (case.members.len(), case.partitions.len() * remedy(0).growth() as usize);
-    let most = partitions.saturating_sub(members).min(8 * members).max(least);
-    // One by one at first, and then in steps of a tenth.
-    let counts =
-        std::iter::successors(Some(least), |&added| (added < most).then(|| (added + 1 + added / 10).min(most)));
+    let is_large = partitions + members * case.read_topics().count() > LARGE;
+    let most = partitions.saturating_sub(members).min(if is_large { members } else { 8 * members }).max(least);
+    let next = |added: usize| if is_large { (2 * added).max(members.div_ceil(4)) } else { added + 1 + added / 10 };
+    let counts = std::iter::successors(Some(least), |&added| (added < most).then(|| next(added).min(most)));
     let mut tried = Vec::new();
     for outcome in counts.map_while(|added| outcome(case, remedy(added))) {
         if outcome.load <= COMFORTABLE {
@@ -147,8 +160,7 @@ fn with_fewest(case: &Case, least: usize, remedy: fn(usize) -> Remedy) -> Option
 /// Those that clear the lag come first, and among them those that need no guess about keys. There are none where the
 /// pastes do not show a steady group, each of whose members gets on.
 pub fn ranked(case: &Case) -> Vec<Outcome> {
-    let has_stopped = |member: &Member| member.is_behind && member.finishing == Some(0.0);
-    if !case.is_whole() || case.has_new_owners || case.is_rebalancing || case.members.iter().any(has_stopped) {
+    if !case.is_whole() || case.has_new_owners || case.is_rebalancing || case.members.iter().any(Member::has_stopped) {
         return Vec::new();
     }
     let rank = |outcome: &Outcome| {
@@ -156,7 +168,9 @@ pub fn ranked(case: &Case) -> Vec<Outcome> {
         (outcome.seconds.is_none(), outcome.seconds.is_some() && outcome.remedy.depends_on_keys(), time)
     };
     let others = [Assignor::CooperativeSticky, Assignor::RoundRobin, Assignor::Range].into_iter().filter(|&assignor| {
-        assignor != case.assignor() && (assignor, case.assignor()) != (Assignor::CooperativeSticky, Assignor::Sticky)
+        case.may_change_assignor()
+            && assignor != case.assignor()
+            && (assignor, case.assignor()) != (Assignor::CooperativeSticky, Assignor::Sticky)
     });
     let has_hot_key = case.read_topics().flat_map(hot_rates).any(|rate| rate > 0.0);
     let outcomes = [

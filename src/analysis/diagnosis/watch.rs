@@ -84,6 +84,7 @@ pub fn scenario(case: &Case, remedy: Remedy) -> Scenario {
         (case.request(case.members.len() + remedy.added(), 1).members, case.capacities(case.members.len()));
     let consumer = |(index, member): (usize, Member)| {
         let own = capacities.as_ref().and_then(|all| all.get(index).copied()).filter(|&own| Some(own) != usual);
+        let own = own.or(case.members.get(index).filter(|member| member.has_stopped()).map(|_| 0.0));
         let ms = own.map(|own| (1000.0 / (own * scale)).round().min(200_000.0).to_string());
         ConsumerSpec {
             name: member.id,

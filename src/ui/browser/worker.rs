@@ -148,11 +148,7 @@ impl Failure {
         let example =
             |column: usize| preview.heading.get(column - 1).or(preview.rows.first()?.get(column - 1)).cloned();
         let answers = doubt.options(preview).into_iter().map(|(name, answers)| {
-            [
-                name.into(),
-                answers.key_column.and_then(example).unwrap_or_default(),
-                json::write(&given.clone().and(answers)),
-            ]
+            [name, answers.key_column.and_then(example).unwrap_or_default(), json::write(&given.clone().and(answers))]
         });
         Some(Self { answers: answers.collect(), ..error.clone().into() })
     }

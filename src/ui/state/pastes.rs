@@ -5,7 +5,10 @@ use crate::kafka::json;
 use crate::ui::browser::storage::Storage;
 
 pub(super) fn keep(store: &Store) {
-    Storage::Tab.set("pastes", &store.read(|state| json::write(&state.pastes)));
+    // Older pastes must not come back in place of those that did not fit.
+    if !Storage::Tab.set("pastes", &store.read(|state| json::write(&state.pastes))) {
+        Storage::Tab.remove("pastes");
+    }
 }
 
 pub(super) fn restore(store: &Store) {

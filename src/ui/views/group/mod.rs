@@ -8,7 +8,6 @@ use super::diagnose::Heading;
 use crate::analysis::diagnosis::{Diagnosis, Finding, Pastes};
 use crate::explain::diagnosis;
 use crate::explain::table::{Cell, Table};
-use crate::kafka::Worded;
 use crate::ui::browser::worker::Request;
 use crate::ui::components::{DataTable, Fold, Options, Select, hint};
 use crate::ui::state::asking::use_answer;
@@ -79,7 +78,7 @@ struct FindingsProps {
 
 #[component]
 fn Findings(FindingsProps { pastes, found }: &FindingsProps) -> Html {
-    let mut sentences = found.findings.iter().map(Worded::text);
+    let mut sentences = diagnosis::sentences(found).into_iter();
     let lead = sentences.next().unwrap_or_else(|| tr!("finding-none"));
     let (headings, rows) = diagnosis::members(found, MEMBERS_LISTED);
     let rows = rows.into_iter().map(|row| row.into_iter().map(Cell::plain).collect()).collect();

@@ -5,7 +5,7 @@ use crate::explain::diagnosis::Advice;
 use crate::kafka::Worded;
 use crate::ui::browser::worker::{self, Request};
 use crate::ui::components::{hint, percent};
-use crate::ui::state::{Arrival, Drawer, use_dispatch};
+use crate::ui::state::{Action, Arrival, Drawer, Notice, use_dispatch};
 use crate::words::{self, tr};
 use std::rc::Rc;
 use yew::prelude::*;
@@ -25,7 +25,9 @@ pub fn Remedies(RemediesProps { pastes, found }: &RemediesProps) -> Html {
             let (request, sender) = (request.clone(), dispatch.clone());
             let arrival = Arrival { drawer: Some(Drawer::Time), ..Arrival::default() };
             dispatch.attempt(Box::pin(async move {
-                worker::ask_for(&request).await.map(|scenario| sender.send(arrival.of(scenario)))
+                sender.send(arrival.of(worker::ask_for(&request).await?));
+                sender.send(Action::Notify(Some(Notice::news(tr!("watching", what = remedy.text())))));
+                Ok(())
             }));
         };
         html! {
@@ -45,14 +47,14 @@ pub fn Remedies(RemediesProps { pastes, found }: &RemediesProps) -> Html {
         html! {
             <tr class={classes!(if clears { "clears" } else { "fails" }, (rank == 0 && clears).then_some("best"))}>
                 <th scope="row">{ what }</th>
-                <td>
+                <td data-label={tr!("head-busiest")}>
                     <span
                         class="load-bar"
                         style={format!("--load:{};--full:{}", percent(outcome.load / top), percent(1.0 / top))}
                     />
                     { load }
                 </td>
-                <td><b>{ time }</b></td>
+                <td data-label={tr!("head-cleared")}><b>{ time }</b></td>
                 <td>{ cost }</td>
                 <td>if outcome.can_watch { { watch(outcome.remedy, rank == 0 && clears) } }</td>
             </tr>
@@ -61,6 +63,9 @@ pub fn Remedies(RemediesProps { pastes, found }: &RemediesProps) -> Html {
     let heading = |name: &&str| html! { <th>{ words::named("head", name) }</th> };
     html! {
         <section class="panel stack remedies">
+            if found.remedies.first().is_some_and(|best| best.seconds.is_none()) {
+                <p class="warn note">{ tr!("no-remedy-clears") }</p>
+            }
             if !found.remedies.is_empty() {
                 <table>
                     <thead><tr>{ for ["cure", "busiest", "cleared", "cost", "open"].iter().map(heading) }</tr></thead>
@@ -72,6 +77,7 @@ pub fn Remedies(RemediesProps { pastes, found }: &RemediesProps) -> Html {
                 if found.remedies.is_empty() && found.can_watch { { watch(Remedy::Nothing, false) } }
             </header>
             <ul>{ for found.caveats.iter().map(|caveat| html! { <li>{ caveat.text() }</li> }) }</ul>
+            if found.capacity.is_none() && found.can_watch { { hint(tr!("watch-without-pace")) } }
             if found.remedies.iter().any(|outcome| !outcome.can_watch) { { hint(tr!("too-large-to-watch")) } }
         </section>
     }

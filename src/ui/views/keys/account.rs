@@ -12,7 +12,7 @@ use crate::kafka::Worded;
 use crate::ui::browser::files;
 use crate::ui::components::{BarChart, Button, Fold, hint};
 use crate::ui::state::key_file::File;
-use crate::ui::state::{Action, View, use_dispatch};
+use crate::ui::state::{Action, View, use_dispatch, use_select};
 use crate::words::{self, Text, tr};
 use yew::prelude::*;
 
@@ -72,11 +72,13 @@ struct ToYourGroupProps {
 
 #[component]
 fn ToYourGroup(ToYourGroupProps { blob }: &ToYourGroupProps) -> Html {
-    let (dispatch, blob) = (use_dispatch(), blob.clone());
+    let (dispatch, blob, pastes) = (use_dispatch(), blob.clone(), use_select(|state| state.pastes.clone()));
     let onclick = move |_| {
-        let (blob, sender) = (blob.clone(), dispatch.clone());
+        let (blob, sender, mut pastes) = (blob.clone(), dispatch.clone(), Pastes::clone(&pastes));
         dispatch.attempt(Box::pin(async move {
-            sender.send(Action::Paste(Pastes { first: files::paste_of(blob).await?, ..Pastes::default() }.into()));
+            let place = if pastes.first.trim().is_empty() { &mut pastes.first } else { &mut pastes.second };
+            *place = files::paste_of(blob).await?;
+            sender.send(Action::Paste(pastes.into()));
             sender.send(Action::Show(View::Group));
             Ok(())
         }));
