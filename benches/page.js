@@ -3,10 +3,23 @@
 import { launch } from '../tools/browser.js';
 import { serve } from '../tools/serve.js';
 import { assignors, keyFiles, simulation } from './computing.js';
+import { describes } from './describing.js';
 import { frames, heavy, idle, lessons, memory, responses } from './drawing.js';
 import { firstLoad } from './loading.js';
 
-const sections = { frames, idle, firstLoad, responses, simulation, keyFiles, assignors, memory, heavy, lessons };
+const sections = {
+  frames,
+  idle,
+  firstLoad,
+  responses,
+  simulation,
+  keyFiles,
+  describes,
+  assignors,
+  memory,
+  heavy,
+  lessons,
+};
 const wanted = process.argv.slice(2);
 const [site, browser] = await Promise.all([serve(0), launch()]);
 
