@@ -151,10 +151,9 @@ fn is_suspect(line: &str) -> bool {
     ];
     let bytes = line.as_bytes();
     let is_sentence = || memchr::memchr2(b'\t', b' ', bytes).is_some_and(|at| bytes[at] == b' ');
+    let has_prompt = || memchr::memchr3_iter(b'$', b'#', b'%', bytes).any(|at| bytes.get(at + 1) == Some(&b' '));
     let has_sign = || {
-        line.ends_with(" sec)")
-            || line.ends_with(" selected.")
-            || ["$ ", "# ", "% ", ":\\"].iter().any(|sign| line.contains(sign))
+        line.ends_with(" sec)") || line.ends_with(" selected.") || matches!(bytes, [_, b':', b'\\', ..]) || has_prompt()
     };
     matches!(bytes, [.., b'$' | b'#' | b'%' | b'>'] | [b'%' | b'^' | b'`', ..] | b"(END)" | b"--More--")
         || is_sentence() && (BEGINNINGS.iter().any(|beginning| line.starts_with(beginning)) || has_sign())

@@ -9,6 +9,9 @@ type Visit<'v> = dyn FnMut(usize, Option<&str>, Row) -> Result<(), DescribeError
 
 /// Whether a line begins the output of one of these tools.
 pub fn is_heading(line: &str) -> bool {
+    if !line.trim_start().starts_with(char::is_uppercase) {
+        return false;
+    }
     let words: Vec<&str> = line.split([' ', '\t', ',']).filter(|word| !word.is_empty()).take(5).collect();
     let is_of_group =
         words.len() > 2 && words.iter().take(3).all(|word| Column::named(word).is_some()) && !line.contains(';');
@@ -39,8 +42,9 @@ struct Scanner<'a, 'v> {
 pub fn for_each_row<'v>(text: &str, visit: &'v mut Visit<'v>) -> Result<(), DescribeError> {
     // Mail and tickets quote lines, and keep columns apart with unbreakable spaces.
     let text = uncoloured(text).trim_start_matches('\u{feff}').replace('\u{a0}', " ");
-    let lines = || text.lines().flat_map(|line| line.split('\r')).map(|line| line.trim_start_matches('>'));
-    let width = lines().map(str::len).max().unwrap_or(0);
+    let lines: Vec<&str> =
+        text.lines().flat_map(|line| line.split('\r')).map(|line| line.trim_start_matches('>')).collect();
+    let width = lines.iter().map(|line| line.len()).max().unwrap_or(0);
     let mut scanner = Scanner {
         visit,
         width,
@@ -52,7 +56,7 @@ pub fn for_each_row<'v>(text: &str, visit: &'v mut Visit<'v>) -> Result<(), Desc
         first_word: None,
     };
     let (mut listener, mut follows_gap) = (Listener::default(), false);
-    for (line, text) in (1..).zip(lines()) {
+    for (line, text) in (1..).zip(lines) {
         match listener.hear(text) {
             Some(Chatter::Prompt) => {
                 scanner.end_table()?;

@@ -271,15 +271,23 @@ impl Painter<'_> {
     fn tokens(&self, held: impl Iterator<Item = (PartitionId, bool)>, room: usize) -> Tokens {
         let cluster = &self.sim.world.cluster;
         let held: Vec<_> = held.filter(|&(id, _)| cluster.exists(id)).collect();
-        let most = if cluster.live_topics().nth(1).is_some() { room / 2 } else { room };
-        let token = |&(id, reads): &(PartitionId, bool)| Token {
-            name: marks::short_name(cluster, id),
+        let names_topics = cluster.live_topics().nth(1).is_some();
+        let most = if names_topics { room / 2 } else { room };
+        let follows_own_topic = |place: usize| {
+            place > 0 && cluster.partitions[held[place - 1].0].topic == cluster.partitions[held[place].0].topic
+        };
+        let token = |(place, &(id, reads)): (usize, &(PartitionId, bool))| Token {
+            name: if follows_own_topic(place) && names_topics {
+                cluster.name_of(id).1.to_string()
+            } else {
+                marks::short_name(cluster, id)
+            },
             is_stranded: !reads,
             is_arriving: self.arriving.contains(&id),
         };
         // One more takes no more room than counting it would.
         let most = if most > 1 && held.len() == most + 1 { held.len() } else { most };
-        Tokens { shown: held.iter().take(most).map(token).collect(), count: held.len() }
+        Tokens { shown: held.iter().take(most).enumerate().map(token).collect(), count: held.len() }
     }
 
     /// What has landed. Under heavy traffic that has already been forgotten, so the oldest that is remembered stands in.
