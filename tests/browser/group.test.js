@@ -81,7 +81,7 @@ test('files can be chosen, a group can be picked, and a refusal keeps the paste'
 
 test('a describe that is pasted as keys is handed over', async () => {
   const page = await open('#view=keys');
-  await fill(page, 'Paste keys here', second);
+  await page.getByLabel('Paste keys here').fill(second);
   await press(page, 'Analyse');
   await press(page, 'Open it in Your group');
   await shows(page, '.verdict-panel', 'of the lag is on one member, A');

@@ -80,10 +80,11 @@ test('topics follow Kafka’s rules', async () => {
 
 test('three-consumers shows one owner per partition', async () => {
   const page = await open('#example=three-consumers');
-  assert.deepEqual(await page.locator('.consumer .tokens').allTextContents(), [
-    'Topic2 0',
-    'Topic1 0Topic1 1',
-    'Topic1 2Topic2 1',
+  const names = (lists) => lists.map((list) => [...list.children].map((token) => token.textContent));
+  assert.deepEqual(await page.locator('.consumer .tokens').evaluateAll(names), [
+    ['Topic2 0'],
+    ['Topic1 0', '1'],
+    ['Topic1 2', 'Topic2 1'],
   ]);
   await page.locator('.ribbon').nth(4).waitFor({ state: 'attached' });
   assert.equal(await page.locator('.ribbon').count(), 5);
